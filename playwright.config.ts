@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+import { launchOptions } from './scripts/browser.js';
+
+export default defineConfig({
+  testDir: 'test',
+  testMatch: '{gpu,e2e}/*.spec.ts',
+  forbidOnly: true,
+  workers: 1,
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
+  reporter: 'list',
+  use: { launchOptions: launchOptions(), screenshot: 'only-on-failure', actionTimeout: 60_000 },
+});

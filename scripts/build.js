@@ -1,0 +1,3 @@
+import { setUp } from './setup.js';
+
+setUp(['winnow', 'site']);

@@ -1,0 +1,89 @@
+/** Installs and builds whatever is missing or stale. It runs before any package is there. */
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+const SOURCES = ['src', 'workers', 'public', 'bench', 'scripts', 'test/gpu', 'test/reference'];
+const SETTINGS = ['index.html', 'vite.config.ts', 'package.json', 'package-lock.json'];
+
+/**
+ * Runs a command in the project's folder, and ends this process if it fails. Its output goes to
+ * standard error unless `options` say otherwise, so that set-up never mixes with results.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ * @returns {void}
+ */
+export function run(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: [0, 2, 2], ...options });
+  if (error) console.error(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Runs npm, or with `exec` one of the project's tools.
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ * @returns {void}
+ */
+export function npm(args, options) {
+  const script = process.env.npm_execpath;
+  if (script) run(process.execPath, [script, ...args], options);
+  else run('npm', args, options);
+}
+
+/**
+ * Does `work` unless `stamp` records that it was last done on these very files.
+ * @param {string} stamp
+ * @param {string[]} paths
+ * @param {() => void} work
+ * @returns {void}
+ */
+function whenChanged(stamp, paths, work) {
+  const hash = createHash('sha256');
+  /** @type {(path: string) => void} */
+  const add = (path) => {
+    if (statSync(path).isFile()) hash.update(path).update(readFileSync(path));
+    else for (const name of readdirSync(path).sort()) add(join(path, name));
+  };
+  for (const path of paths) add(join(ROOT, path));
+  const [digest, file] = [hash.digest('hex'), join(ROOT, stamp)];
+  if (existsSync(file) && readFileSync(file, 'utf8') === digest) return;
+  work();
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, digest);
+}
+
+/**
+ * @param {string[]} targets `site`, or another mode of vite.config.ts
+ * @returns {void}
+ */
+export function setUp(targets) {
+  whenChanged('node_modules/.winnow-stamp', ['package-lock.json'], () => {
+    console.error('Installing packages...');
+    npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+  });
+  for (const target of targets) {
+    whenChanged(`dist/.${target}-stamp`, [...SOURCES, ...SETTINGS], () => {
+      console.error(`Building ${target}...`);
+      const vite = join(ROOT, 'node_modules/vite/bin/vite.js');
+      run(process.execPath, [vite, 'build', '--mode', target, '--logLevel', 'error'], {
+        env: { ...process.env, NODE_ENV: 'production' },
+      });
+    });
+  }
+}
+
+/**
+ * Runs a built entry with this script's arguments, in the folder that the user called npm from.
+ * @param {string} name
+ * @returns {void}
+ */
+export function handOver(name) {
+  const args = [join(ROOT, `dist/node/${name}.js`), ...process.argv.slice(2)];
+  run(process.execPath, args, { cwd: process.env.INIT_CWD ?? process.cwd(), stdio: 'inherit' });
+}

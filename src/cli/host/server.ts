@@ -1,0 +1,53 @@
+/** Serves the built site, and one model under models/, to this machine only. */
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import sirv from 'sirv';
+import { messageOf } from '../../compute/faults';
+import { DEFAULT_MODEL, MODEL_FILES } from '../../models/source';
+import { modelSource } from './cache';
+import { say, terminalJob } from './terminal';
+
+type Middleware = (...args: [...Parameters<RequestListener>, next: () => void]) => void;
+
+/** The site asks models/index.json which model to use. Files come from the Hub as they are needed. */
+export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
+  const source = modelSource(idOrFolder);
+  const id = idOrFolder === DEFAULT_MODEL ? DEFAULT_MODEL : 'local/model';
+  return (request, response, next) => {
+    if (request.url === '/models/index.json') {
+      response.setHeader('content-type', 'application/json').end(JSON.stringify({ default: id }));
+      return;
+    }
+    const file = MODEL_FILES.find((name) => request.url === `/models/${id}/${name}`);
+    if (!file) return next();
+    source(file, terminalJob()).then(
+      (bytes) =>
+        response.writeHead(bytes ? 200 : 404, { 'content-length': bytes?.length ?? 0 }).end(bytes),
+      (error: unknown) => {
+        say(messageOf(error));
+        response.writeHead(502).end();
+      },
+    );
+  };
+}
+
+/** Resolves to the site's address. */
+export async function serveSite(folder: string, port: number, model?: string): Promise<string> {
+  const [models, site] = [modelRoutes(model), sirv(folder, { dev: true, etag: true })];
+  const server = createServer((request, response) => {
+    // Another name that resolves to this machine would let a stranger's page read a private model.
+    if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? '')) {
+      response.writeHead(403).end();
+    } else {
+      models(request, response, () => site(request, response));
+    }
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    throw new Error(
+      `Port ${port} is in use. Is Winnow already running? Choose another with --port.`,
+    );
+  });
+  return `http://localhost:${(server.address() as AddressInfo).port}/`;
+}

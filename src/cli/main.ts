@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import { stopBackend } from '../compute/backend';
+import { messageOf } from '../compute/faults';
+import { embed } from './commands/embed';
+import { inspect } from './commands/inspect';
+import { predict } from './commands/predict';
+import { serve } from './commands/serve';
+import { train } from './commands/train';
+import { value } from './commands/value';
+import { say } from './host/terminal';
+
+const program = new Command('winnow')
+  .description('Label texts, find wrong labels and fine-tune BERT, all on this machine.')
+  .version(version)
+  .addCommand(serve, { isDefault: true });
+for (const command of [inspect, embed, train, predict, value]) program.addCommand(command);
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : 1),
+);
+
+try {
+  const [first = '-'] = process.argv.slice(2);
+  if (
+    !first.startsWith('-') &&
+    ![...program.commands.map((c) => c.name()), 'help'].includes(first)
+  ) {
+    throw new Error(`There is no command named ${first}. See winnow --help.`);
+  }
+  await program.parseAsync();
+} catch (error) {
+  say(`winnow: ${messageOf(error)}`);
+  process.exitCode = 1;
+} finally {
+  stopBackend();
+}

@@ -1,0 +1,83 @@
+/** Small helpers for arrays on the host. */
+
+/** Row-major numbers, such as one embedding or one probability vector for each text. */
+export interface Matrix {
+  data: Float32Array;
+  rows: number;
+  columns: number;
+}
+
+export function zeroMatrix(rows: number, columns: number): Matrix {
+  return { data: new Float32Array(rows * columns), rows, columns };
+}
+
+/** A view: writing to it changes the matrix. */
+export function rowOf({ data, columns }: Matrix, row: number): Float32Array {
+  return data.subarray(row * columns, (row + 1) * columns);
+}
+
+export function pickRows(matrix: Matrix, rows: readonly number[]): Matrix {
+  const result = zeroMatrix(rows.length, matrix.columns);
+  rows.forEach((row, at) => rowOf(result, at).set(rowOf(matrix, row)));
+  return result;
+}
+
+/** Copies row i of `source` to row `rows[i]` of `target`. */
+export function placeRows(target: Matrix, rows: readonly number[], source: Matrix): void {
+  rows.forEach((row, at) => rowOf(target, row).set(rowOf(source, at)));
+}
+
+export function stackRows(top: Matrix, bottom: Matrix): Matrix {
+  const result = zeroMatrix(top.rows + bottom.rows, top.columns);
+  result.data.set(top.data);
+  result.data.set(bottom.data, top.data.length);
+  return result;
+}
+
+export function transposed(
+  source: Float32Array,
+  rows: number,
+  columns: number,
+  target: Float32Array = new Float32Array(rows * columns),
+): Float32Array {
+  // In bands, so that reads and writes both stay in the cache.
+  for (let band = 0; band < rows; band += 16) {
+    const end = Math.min(rows, band + 16);
+    for (let column = 0; column < columns; column++) {
+      for (let row = band; row < end; row++) {
+        target[column * rows + row] = source[row * columns + column];
+      }
+    }
+  }
+  return target;
+}
+
+export function range(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return range(Math.ceil(items.length / size)).map((at) => items.slice(at * size, (at + 1) * size));
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total;
+}
+
+export function dot(left: ArrayLike<number>, right: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < left.length; at++) total += left[at] * right[at];
+  return total;
+}
+
+export function argmax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let at = 1; at < values.length; at++) if (values[at] > values[best]) best = at;
+  return best;
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}

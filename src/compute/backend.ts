@@ -1,0 +1,93 @@
+/** Chooses and starts the backend, and can say why in a sentence. */
+import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
+import { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import * as tf from '@tensorflow/tfjs-core';
+import { activeGpu, setActiveGpu } from './active';
+import { checkKnownAnswer, chooseMatmulFamily } from './calibration';
+import { messageOf } from './faults';
+import { Gpu } from './gpu';
+
+export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
+export type BackendChoice = (typeof BACKEND_CHOICES)[number];
+
+/** What a browser worker and Node each have to supply. */
+export interface ComputeHost {
+  /** Throws, with the reason, where there is no WebGPU. */
+  webgpu(): Promise<GPU>;
+  /** Where tfjs's `tfjs-backend-wasm-simd.wasm` is. */
+  wasmLocation: string;
+}
+
+export interface BackendInfo {
+  backend: 'webgpu' | 'wasm';
+  adapter: string | null;
+  /** Whether the adapter is a CPU posing as a GPU. */
+  software: boolean;
+  reason: string;
+}
+
+const BACKEND_NAME = 'webgpu';
+const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|lavapipe|software|basic.render|warp/i;
+
+function describe({ info }: GPUAdapter): { adapter: string; software: boolean } {
+  const parts = [info.vendor, info.architecture, info.description || info.device];
+  const adapter = parts.filter(Boolean).join(' ') || 'unnamed adapter';
+  return { adapter, software: info.isFallbackAdapter || SOFTWARE_ADAPTERS.test(parts.join()) };
+}
+
+async function startWebgpu(host: ComputeHost, choice: BackendChoice): Promise<BackendInfo> {
+  const found = await (await host.webgpu()).requestAdapter({ powerPreference: 'high-performance' });
+  if (!found) throw new Error('WebGPU found no GPU on this machine.');
+  const { adapter, software } = describe(found);
+  if (software && choice === 'auto') {
+    throw new Error(`The only WebGPU adapter (${adapter}) is software, and wasm is faster.`);
+  }
+  const { maxBufferSize, maxStorageBufferBindingSize } = found.limits;
+  const device = await found.requestDevice({
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
+  });
+  const backend = new WebGPUBackend(device, found.info);
+  if (tf.findBackendFactory(BACKEND_NAME)) tf.removeBackend(BACKEND_NAME);
+  tf.registerBackend(BACKEND_NAME, () => backend);
+  await tf.setBackend(BACKEND_NAME);
+  const gpu = new Gpu(backend);
+  setActiveGpu(gpu);
+  await checkKnownAnswer();
+  await chooseMatmulFamily(gpu);
+  const reason = software
+    ? `WebGPU was asked for. Its adapter (${adapter}) is software, not a GPU, so it is slow.`
+    : `WebGPU found ${adapter}.`;
+  return { backend: 'webgpu', adapter, software, reason };
+}
+
+async function startWasm(host: ComputeHost, reason: string): Promise<BackendInfo> {
+  stopBackend();
+  // Threads need cross-origin isolation, which a static host may not give.
+  tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
+  setWasmPaths({
+    'tfjs-backend-wasm.wasm': host.wasmLocation,
+    'tfjs-backend-wasm-simd.wasm': host.wasmLocation,
+    'tfjs-backend-wasm-threaded-simd.wasm': host.wasmLocation,
+  });
+  if (!(await tf.setBackend('wasm'))) throw new Error('The WebAssembly engine could not start.');
+  await checkKnownAnswer();
+  return { backend: 'wasm', adapter: null, software: false, reason };
+}
+
+/** Call it before making any span. `auto` falls back to wasm; `webgpu` never does. */
+export async function startBackend(host: ComputeHost, choice: BackendChoice): Promise<BackendInfo> {
+  if (choice === 'wasm') return startWasm(host, 'The CPU (wasm) was asked for.');
+  try {
+    stopBackend();
+    return await startWebgpu(host, choice);
+  } catch (error) {
+    if (choice === 'webgpu') throw error;
+    return startWasm(host, messageOf(error));
+  }
+}
+
+/** Gives up the GPU, and with it every span that lives there. */
+export function stopBackend(): void {
+  activeGpu()?.device.destroy();
+  setActiveGpu(null);
+}

@@ -1,0 +1,136 @@
+/** Clipping by the global gradient norm and an AdamW step, with nothing read back in between. */
+import { kernel } from '../active';
+import { dot, sum } from '../arrays';
+import { floats } from '../heap';
+import { forEachIndex } from '../shader';
+import type { Span } from '../span';
+
+/** How many partial sums `sumSquares` writes. */
+export const PARTIAL_SUMS = 128;
+
+/** Ends a 256-thread kernel by adding up every thread's `total`. */
+const reduction = (accumulate: string, store: string): string => `
+  var<workgroup> totals: array<f32, 256>;
+  @compute @workgroup_size(256)
+  fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    var total = 0.0;
+    ${accumulate}
+    totals[thread] = total;
+    workgroupBarrier();
+    if (thread > 0u) { return; }
+    for (var other = 1u; other < 256u; other++) { total += totals[other]; }
+    ${store}
+  }`;
+
+/** The length of `values` is a multiple of four, as a parameter block's is. */
+export const sumSquares = kernel<{ values: Span; partialSums: Span }>({
+  webgpu: (gpu, { values, partialSums }) =>
+    gpu.run({
+      key: 'sumSquares',
+      inputs: { values },
+      outputs: { partialSums },
+      elements: { values: 'vec4f' },
+      integers: { count: values.length / 4, share: Math.ceil(values.length / 4 / PARTIAL_SUMS) },
+      workgroups: [PARTIAL_SUMS],
+      source: () =>
+        reduction(
+          `let end = min(u.count, (group.x + 1u) * u.share);
+          for (var at = group.x * u.share + thread; at < end; at += 256u) {
+            total += dot(values[at], values[at]);
+          }`,
+          'partialSums[group.x] = total;',
+        ),
+    }),
+  wasm({ values, partialSums }) {
+    floats(partialSums).fill(0)[0] = dot(floats(values), floats(values));
+  },
+});
+
+/** norm[0] = the square root of the sum of `partialSums`. */
+export const finishNorm = kernel<{ partialSums: Span; norm: Span }>({
+  webgpu: (gpu, { partialSums, norm }) =>
+    gpu.run({
+      key: 'finishNorm',
+      inputs: { partialSums },
+      outputs: { norm },
+      integers: { count: partialSums.length },
+      workgroups: [1],
+      source: () =>
+        reduction(
+          'for (var at = thread; at < u.count; at += 256u) { total += partialSums[at]; }',
+          'norm[0] = sqrt(total);',
+        ),
+    }),
+  wasm({ partialSums, norm }) {
+    floats(norm)[0] = Math.sqrt(sum(floats(partialSums)));
+  },
+});
+
+interface AdamwArgs {
+  values: Span;
+  /** Cleared on the way. */
+  gradients: Span;
+  means: Span;
+  squares: Span;
+  norm: Span;
+  /** How many leading values take weight decay; a multiple of four. */
+  decayed: number;
+  /** From 1. */
+  step: number;
+  rate: number;
+  weightDecay: number;
+  clipNorm: number;
+}
+
+const [BETA_1, BETA_2, EPSILON] = [0.9, 0.999, 1e-8];
+
+function stepScalars({ step, rate, weightDecay, clipNorm }: AdamwArgs): Record<string, number> {
+  return {
+    stepSize: rate / (1 - BETA_1 ** step),
+    correction: 1 / Math.sqrt(1 - BETA_2 ** step),
+    shrink: 1 - rate * weightDecay,
+    clipNorm,
+  };
+}
+
+export const adamw = kernel<AdamwArgs>({
+  webgpu(gpu, args) {
+    const { values, gradients, means, squares, norm } = args;
+    gpu.run({
+      key: 'adamw',
+      inputs: { norm },
+      outputs: { values, gradients, means, squares },
+      elements: { values: 'vec4f', gradients: 'vec4f', means: 'vec4f', squares: 'vec4f' },
+      integers: { count: values.length / 4, decayed: args.decayed / 4 },
+      floats: stepScalars(args),
+      ...forEachIndex(
+        values.length / 4,
+        `let gradient = gradients[index] * min(1.0, u.clipNorm / (norm[0] + 1e-6));
+        let mean = ${BETA_1} * means[index] + ${1 - BETA_1} * gradient;
+        let square = ${BETA_2} * squares[index] + ${1 - BETA_2} * gradient * gradient;
+        values[index] = values[index] * select(1.0, u.shrink, index < u.decayed)
+          - u.stepSize * mean / (sqrt(square) * u.correction + ${EPSILON});
+        means[index] = mean;
+        squares[index] = square;
+        gradients[index] = vec4f();`,
+      ),
+    });
+  },
+  wasm(args) {
+    const { stepSize, correction, shrink, clipNorm } = stepScalars(args);
+    const [values, gradients] = [floats(args.values), floats(args.gradients)];
+    const [means, squares] = [floats(args.means), floats(args.squares)];
+    const clip = Math.min(1, clipNorm / (floats(args.norm)[0] + 1e-6));
+    const { decayed } = args;
+    for (let at = 0; at < values.length; at++) {
+      const gradient = gradients[at] * clip;
+      const mean = BETA_1 * means[at] + (1 - BETA_1) * gradient;
+      const square = BETA_2 * squares[at] + (1 - BETA_2) * gradient * gradient;
+      const change = (stepSize * mean) / (Math.sqrt(square) * correction + EPSILON);
+      values[at] = values[at] * (at < decayed ? shrink : 1) - change;
+      means[at] = mean;
+      squares[at] = square;
+    }
+    gradients.fill(0);
+  },
+});

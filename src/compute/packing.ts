@@ -1,0 +1,63 @@
+/**
+ * Texts go through the encoder as one [tokens, hidden] matrix with no padding between them.
+ *
+ * Every activation has room for `PASS_TOKENS` rows, however few are in use, and a larger batch
+ * takes several passes. tfjs pools GPU buffers by exact size, so a single size keeps memory flat.
+ * Kernels do work only for the rows in use.
+ */
+import { upload } from './memory';
+import type { Span } from './span';
+
+export const PASS_TOKENS = 1024;
+
+export type TokenIds = readonly number[];
+
+export interface Packed {
+  tokens: number;
+  sequences: number;
+  /** Where each sequence starts, and where the last one ends. */
+  offsets: readonly number[];
+  /** The same on the device. */
+  starts: Span;
+  /** For each token, its sequence. */
+  owners: Span;
+  ids: readonly number[];
+  positions: readonly number[];
+}
+
+/** Uploads a value for each token or sequence, into a buffer of the one size that all such have. */
+export function uploadIndices(values: ArrayLike<number>): Span {
+  const padded = new Int32Array(PASS_TOKENS + 1);
+  padded.set(values);
+  return upload(padded);
+}
+
+export function pack(sequences: readonly TokenIds[]): Packed {
+  const offsets = [0];
+  for (const { length } of sequences) offsets.push(offsets[offsets.length - 1] + length);
+  const ids = sequences.flat();
+  return {
+    tokens: ids.length,
+    sequences: sequences.length,
+    offsets,
+    starts: uploadIndices(offsets),
+    owners: uploadIndices(sequences.flatMap((sequence, owner) => sequence.map(() => owner))),
+    ids,
+    positions: sequences.flatMap((sequence) => sequence.map((_, position) => position)),
+  };
+}
+
+/** Splits the indices of `sequences`, in order, into runs that each fit one pass. */
+export function planPasses(sequences: readonly TokenIds[]): number[][] {
+  const passes: number[][] = [];
+  let room = 0;
+  sequences.forEach(({ length }, index) => {
+    if (length > room) {
+      passes.push([]);
+      room = PASS_TOKENS;
+    }
+    passes[passes.length - 1].push(index);
+    room -= length;
+  });
+  return passes;
+}

@@ -1,0 +1,23 @@
+/** Names that people give to the two columns that matter, likeliest first. */
+export const TEXT_NAMES = [
+  ...['text', 'texts', 'sentence', 'message', 'content', 'body', 'review', 'comment', 'question'],
+  ...['tweet', 'sms', 'utterance', 'document', 'description'],
+];
+
+export const LABEL_NAMES = [
+  ...['labeltext', 'labelname', 'label', 'labels', 'class', 'category', 'intent', 'sentiment'],
+  ...['target', 'topic', 'tag'],
+];
+
+/** Makes names that differ only in case, spacing or underscores equal. */
+export function nameKey(name: string): string {
+  return name
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '');
+}
+
+export function isKnownName(name: string): boolean {
+  const key = nameKey(name);
+  return TEXT_NAMES.includes(key) || LABEL_NAMES.includes(key);
+}

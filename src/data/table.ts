@@ -1,0 +1,20 @@
+/** A file as it was read. Every cell is text, exactly as written, so ids keep their zeros. */
+export interface Table {
+  columns: string[];
+  rows: string[][];
+  /** Whether the column names came from the file. */
+  header: boolean;
+  /** Whatever was left out or interpreted on the way, in words for the user. */
+  notes: string[];
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `name`, or else the first of `name_2`, `name_3`, ... that is not taken. */
+export function freeName(name: string, taken: readonly string[]): string {
+  let candidate = name;
+  for (let suffix = 2; taken.includes(candidate); suffix++) candidate = `${name}_${suffix}`;
+  return candidate;
+}

@@ -1,0 +1,35 @@
+/** The columns that Winnow adds to a user's rows, the same from the app and the command line. */
+import type { Prediction } from '../evaluation/metrics';
+import type { Valuation } from '../valuation/method';
+
+export type AddedColumns = Record<string, string[]>;
+
+/** A valuation, with the place of each valued row in the file. */
+export interface RowValues extends Valuation {
+  rows: number[];
+}
+
+export function predictionColumns(
+  predictions: readonly Prediction[],
+  classes: readonly string[],
+): AddedColumns {
+  return {
+    predicted_label: predictions.map(({ label }) => classes[label]),
+    confidence: predictions.map(({ confidence }) => confidence.toFixed(6)),
+  };
+}
+
+/** Rows that were not valued get empty cells. */
+export function valuationColumns(
+  { rows, values, suggestions }: RowValues,
+  rowCount: number,
+  classes: readonly string[],
+): AddedColumns {
+  const blank = (): string[] => new Array<string>(rowCount).fill('');
+  const columns = { value: blank(), suggested_label: blank() };
+  rows.forEach((row, at) => {
+    columns.value[row] = values[at].toFixed(8);
+    columns.suggested_label[row] = classes[suggestions[at]];
+  });
+  return columns;
+}

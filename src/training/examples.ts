@@ -1,0 +1,31 @@
+import type { Matrix } from '../compute/arrays';
+
+/** Labelled texts. A label is an index into a list of classes that is kept elsewhere. */
+export interface LabelledTexts {
+  texts: string[];
+  labels: number[];
+}
+
+export interface LabelledEmbeddings {
+  embeddings: Matrix;
+  labels: readonly number[];
+}
+
+export function pickTexts({ texts, labels }: LabelledTexts, rows: number[]): LabelledTexts {
+  return { texts: rows.map((row) => texts[row]), labels: rows.map((row) => labels[row]) };
+}
+
+export function classCounts(labels: readonly number[], classes: number): number[] {
+  const counts = new Array<number>(classes).fill(0);
+  for (const label of labels) counts[label]++;
+  return counts;
+}
+
+export function requireTwoClasses(labels: readonly number[], what = 'The labelled rows'): void {
+  const found = new Set(labels).size;
+  if (found < 2) {
+    throw new Error(
+      `${what} must cover at least two classes, but cover ${found ? 'one' : 'none'}.`,
+    );
+  }
+}

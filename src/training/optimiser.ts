@@ -1,0 +1,55 @@
+import { adamw, finishNorm, PARTIAL_SUMS, sumSquares } from '../compute/kernels/adamw';
+import { allocate, lasting, release, scoped, upload } from '../compute/memory';
+import type { ParameterBlock } from '../compute/parameters';
+import { subspan, type Span } from '../compute/span';
+
+export interface OptimiserSettings {
+  weightDecay: number;
+  clipNorm: number;
+}
+
+/** AdamW with clipping by the global norm, as PyTorch has them. Two dispatches for each block. */
+export class AdamW {
+  private readonly states: { block: ParameterBlock; rate: number; means: Span; squares: Span }[];
+  private steps = 0;
+
+  constructor(
+    groups: { blocks: ParameterBlock[]; rate: number }[],
+    private readonly settings: OptimiserSettings,
+  ) {
+    const zeros = ({ values }: ParameterBlock): Span =>
+      lasting(upload(new Float32Array(values.length)));
+    this.states = groups.flatMap(({ blocks, rate }) =>
+      blocks.map((block) => ({ block, rate, means: zeros(block), squares: zeros(block) })),
+    );
+  }
+
+  /** Applies and clears the gradients. `norm[0]` receives their norm before clipping. */
+  step(rateFactor: number, norm: Span): void {
+    const step = ++this.steps;
+    const { weightDecay, clipNorm } = this.settings;
+    scoped(() => {
+      const partialSums = allocate(this.states.length * PARTIAL_SUMS);
+      this.states.forEach(({ block }, at) => {
+        const own = subspan(partialSums, at * PARTIAL_SUMS, PARTIAL_SUMS);
+        sumSquares({ values: block.gradients, partialSums: own });
+      });
+      finishNorm({ partialSums, norm });
+    });
+    for (const { block, rate, means, squares } of this.states) {
+      const { values, gradients, decayed } = block;
+      const state = { values, gradients, means, squares, decayed };
+      adamw({ ...state, norm, step, rate: rate * rateFactor, weightDecay, clipNorm });
+    }
+  }
+
+  dispose(): void {
+    for (const { means, squares } of this.states) release(means, squares);
+  }
+}
+
+/** The factor on the rate at `step` (from 0): up over the first tenth, then straight down. */
+export function warmUpThenDecay(step: number, steps: number): number {
+  const warmUp = Math.ceil(steps / 10);
+  return step < warmUp ? (step + 1) / warmUp : (steps - step) / (steps - warmUp);
+}

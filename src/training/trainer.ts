@@ -1,0 +1,91 @@
+/** One optimiser step on an encoder and its head. The loop around it is in finetune.ts. */
+import { sum } from '../compute/arrays';
+import { Dense } from '../compute/dense';
+import { crossEntropy } from '../compute/kernels/cross-entropy';
+import { allocate, compute, scoped, upload } from '../compute/memory';
+import { pack, PASS_TOKENS, planPasses, uploadIndices, type TokenIds } from '../compute/packing';
+import { ParameterBlock } from '../compute/parameters';
+import type { Random } from '../compute/random';
+import { subspan, type Span } from '../compute/span';
+import type { BertConfig } from '../models/config';
+import { Encoder } from '../models/encoder';
+import type { Head } from '../models/head';
+import type { EncoderWeights } from '../models/weights';
+import { AdamW, type OptimiserSettings } from './optimiser';
+
+export interface TrainerSettings extends OptimiserSettings {
+  encoderRate: number;
+  classifierRate: number;
+}
+
+export interface TrainerStart {
+  config: BertConfig;
+  weights: EncoderWeights;
+  head: Head;
+}
+
+export interface Batch {
+  sequences: readonly TokenIds[];
+  labels: readonly number[];
+}
+
+export class Trainer {
+  readonly encoder: Encoder;
+  readonly head: ParameterBlock<keyof Head>;
+  private readonly optimiser: AdamW;
+
+  constructor(
+    start: TrainerStart,
+    settings: TrainerSettings,
+    private readonly random: Random,
+  ) {
+    this.encoder = new Encoder(start.config, start.weights);
+    this.head = new ParameterBlock(start.head);
+    const groups = [
+      { blocks: this.encoder.blocks, rate: settings.encoderRate },
+      { blocks: [this.head], rate: settings.classifierRate },
+    ];
+    this.optimiser = new AdamW(groups, settings);
+  }
+
+  /** Adds the gradient of the batch's mean loss, and writes each row's share to `losses`, from 1. */
+  accumulate({ sequences, labels }: Batch, losses: Span): void {
+    const head = new Dense(this.head, 'head');
+    for (const rows of planPasses(sequences)) {
+      scoped(() => {
+        const pooled = this.encoder.trace(pack(rows.map((row) => sequences[row])), this.random);
+        const logits = head.forward(pooled.out, rows.length);
+        crossEntropy({
+          logits,
+          labels: uploadIndices(rows.map((row) => labels[row])),
+          weights: upload(new Float32Array(PASS_TOKENS).fill(1 / sequences.length)),
+          losses,
+          firstLoss: 1 + rows[0],
+          rows: rows.length,
+          classes: head.outputs,
+        });
+        pooled.backward(head.backward(pooled.out, logits, rows.length));
+      });
+    }
+  }
+
+  /** Reads back once. Throws if the loss or the gradient is not finite. */
+  async step(batch: Batch, rateFactor = 1): Promise<{ loss: number; gradientNorm: number }> {
+    const rows = batch.sequences.length;
+    const report = await compute(() => {
+      const normThenLosses = allocate(1 + Math.max(rows, PASS_TOKENS));
+      this.accumulate(batch, normThenLosses);
+      this.optimiser.step(rateFactor, normThenLosses);
+      return subspan(normThenLosses, 0, 1 + rows);
+    });
+    const [gradientNorm, loss] = [report[0], sum(report.subarray(1))];
+    if (!Number.isFinite(loss + gradientNorm)) {
+      throw new Error('Training stopped because the loss was no longer a finite number.');
+    }
+    return { loss, gradientNorm };
+  }
+
+  dispose(): void {
+    for (const part of [this.encoder, this.head, this.optimiser]) part.dispose();
+  }
+}

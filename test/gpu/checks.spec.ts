@@ -1,0 +1,16 @@
+import { expect, test } from '@playwright/test';
+import { serveSite } from '../../src/cli/host/server';
+import { cases, CHECKS, MINILM_CHECKS } from './names';
+
+let address;
+test.beforeAll(async () => (address = await serveSite('dist/lab', 0)));
+
+for (const [name, backend] of cases({ ...CHECKS, ...MINILM_CHECKS })) {
+  test(`${name} on ${backend}, in a Chromium worker`, async ({ page }) => {
+    await page.goto(address);
+    const result = await page.evaluate((args) => window.lab.runCheck(...args), [name, backend]);
+    expect(result.backend).toBe(backend);
+    expect(result.comparisons).toBeGreaterThan(0);
+    expect(result.failures).toEqual([]);
+  });
+}

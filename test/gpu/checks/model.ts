@@ -1,0 +1,138 @@
+/** The whole encoder, against PyTorch and against itself. */
+import * as tf from '@tensorflow/tfjs';
+import { StockTrainer } from '../../../bench/stock-trainer';
+import { activeGpu } from '../../../src/compute/active';
+import { dot, range, rowOf, sum } from '../../../src/compute/arrays';
+import { Dense } from '../../../src/compute/dense';
+import { compute, upload } from '../../../src/compute/memory';
+import { pack, planPasses } from '../../../src/compute/packing';
+import { Random } from '../../../src/compute/random';
+import { readModel } from '../../../src/models/model';
+import { DEFAULT_MODEL, fetchModel } from '../../../src/models/source';
+import { blockTensors, weightTensors } from '../../../src/models/weights';
+import { Embedder } from '../../../src/training/embedder';
+import { loadJson, tinyBert } from './tiny';
+
+const LIMIT = 1e-3;
+
+async function lossAndGradients(trainer, batch) {
+  const losses = await compute(() => {
+    const losses = upload(new Float32Array(1 + batch.labels.length));
+    trainer.accumulate(batch, losses);
+    return losses;
+  });
+  return { loss: sum(losses), gradients: await trainer.encoder.download('gradients') };
+}
+
+function randomBatch(lengths, random) {
+  return {
+    sequences: lengths.map((length) => range(length).map(() => 1 + (random.uint32() % 120))),
+    labels: lengths.map(() => random.uint32() % 3),
+  };
+}
+
+export async function pytorchGradients(tally, { load }) {
+  const { expected, tensors, headLayout, start, newTrainer } = await tinyBert(load);
+  const [trainer, [batch]] = [newTrainer(), expected.batches];
+  const logits = await compute(() => {
+    const pooled = trainer.encoder.encode(pack(batch.sequences));
+    return new Dense(trainer.head, 'head').forward(pooled, batch.labels.length);
+  });
+  tally.close('logits', logits.subarray(0, 3 * batch.labels.length), expected.logits, LIMIT);
+
+  const { loss, gradients } = await lossAndGradients(trainer, batch);
+  tally.close('loss', [loss], [expected.loss], LIMIT);
+  const all = [
+    ...weightTensors(start.config, gradients),
+    ...blockTensors(headLayout, await trainer.head.download('gradients')),
+  ];
+  tally.holds('every gradient is compared', all.length === 5 + 2 * 16 + 2);
+  for (const [name, { data }] of all) {
+    // Softmax ignores a key's bias. Its gradient is rounding error, so the query's sets the scale.
+    const scale = tensors(`gradient.${name.replace('key.bias', 'query.bias')}`).data;
+    tally.close(name, data, tensors(`gradient.${name}`).data, LIMIT, Math.max(...scale));
+  }
+}
+
+export async function pytorchSteps(tally, { load }) {
+  const { expected, newTrainer } = await tinyBert(load);
+  const trainer = newTrainer();
+  for (const step of range(10)) {
+    const { loss, gradientNorm } = await trainer.step(expected.batches[step % 3]);
+    tally.close(`loss of step ${step}`, [loss], [expected.stepLosses[step]], LIMIT);
+    tally.close(`norm of step ${step}`, [gradientNorm], [expected.stepNorms[step]], LIMIT);
+  }
+}
+
+/** Copies of a batch have the same mean loss and gradient, however many passes they take. */
+export async function severalPasses(tally, { load }) {
+  const { expected, newTrainer } = await tinyBert(load);
+  const copies = (list) => range(40).flatMap(() => list);
+  const { sequences, labels } = expected.batches[0];
+  tally.holds('it takes three passes', planPasses(copies(sequences)).length === 3);
+  const result = await newTrainer().step({ sequences: copies(sequences), labels: copies(labels) });
+  tally.close('loss', [result.loss], [expected.stepLosses[0]], LIMIT);
+  tally.close('norm', [result.gradientNorm], [expected.stepNorms[0]], LIMIT);
+}
+
+/** PyTorch's masks are not ours, so with dropout the gradient is checked by finite differences. */
+export async function dropoutGradient(tally, { load }) {
+  const { expected, start, newTrainer } = await tinyBert(load, 0.3);
+  const [batch] = expected.batches;
+  const { loss, gradients } = await lossAndGradients(newTrainer(), batch);
+  tally.holds('dropout changes the loss', Math.abs(loss - expected.loss) > 1e-3);
+  const direction = gradients.embeddings.positionWeight;
+  const length = Math.sqrt(dot(direction, direction));
+  const lossAt = async (distance) => {
+    const weights = structuredClone(start.weights);
+    direction.forEach(
+      (part, at) => (weights.embeddings.positionWeight[at] += (distance * part) / length),
+    );
+    return (await lossAndGradients(newTrainer({ ...start, weights }), batch)).loss;
+  };
+  tally.close('slope', [((await lossAt(0.02)) - (await lossAt(-0.02))) / 0.04], [length], 5e-3);
+}
+
+/** The benchmark's baseline must be the same model. */
+export async function stockBaseline(tally, { load }) {
+  const { expected, start, newTrainer } = await tinyBert(load);
+  const batch = randomBatch([8, 8, 8, 8], new Random(2));
+  const [fused, stock] = [newTrainer(), new StockTrainer(start, expected.settings)];
+  for (const step of range(3)) {
+    const [ours, theirs] = [await fused.step(batch), await stock.step(batch)];
+    tally.close(`loss of step ${step}`, [ours.loss], [theirs.loss], LIMIT);
+  }
+}
+
+export async function flatMemory(tally, { load }) {
+  const trainer = (await tinyBert(load, 0.1)).newTrainer();
+  const random = new Random(3);
+  const readings = [];
+  for (const step of range(50)) {
+    const rows = step === 25 ? 100 : 1 + (random.uint32() % 16);
+    await trainer.step(
+      randomBatch(
+        range(rows).map(() => 2 + (random.uint32() % 47)),
+        random,
+      ),
+    );
+    const { numBytesAllocatedInGPU, numBytes } = tf.memory();
+    readings.push(activeGpu() ? numBytesAllocatedInGPU : numBytes);
+  }
+  // The first step makes the gradient buffers part-way, so the pool settles in the second.
+  const settled = new Set(readings.slice(1));
+  tally.holds(`bytes held: ${[...settled]}`, settled.size === 1 && readings[1] > 0);
+}
+
+export async function minilm(tally, { load }) {
+  const model = readModel(await fetchModel((file) => load(`models/${DEFAULT_MODEL}/${file}`)));
+  const rows = await loadJson(load, 'minilm.json');
+  const embedder = new Embedder(model, '', { get: async () => undefined, put: async () => {} });
+  const embeddings = await embedder.embed(rows.map(({ text }) => text));
+  rows.forEach(({ text, ids, embedding }, row) => {
+    const ours = model.tokenizer.encode(text);
+    tally.holds(`ids of "${text}": ${ours}, not ${ids}`, ours.join() === ids.join());
+    const cosine = dot(rowOf(embeddings, row), embedding);
+    tally.holds(`cosine for "${text}": ${cosine}`, Math.abs(1 - cosine) <= 1e-4);
+  });
+}

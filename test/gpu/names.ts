@@ -1,0 +1,30 @@
+/** The checks and where each runs. Apart from the checks, so that listing them loads no tfjs. */
+const BOTH = ['webgpu', 'wasm'];
+
+export const CHECKS = {
+  matmul: BOTH,
+  columnSums: BOTH,
+  dropout: BOTH,
+  addNorm: BOTH,
+  attention: BOTH,
+  embeddings: BOTH,
+  meanPool: BOTH,
+  crossEntropy: BOTH,
+  adamw: BOTH,
+  pytorchGradients: BOTH,
+  pytorchSteps: BOTH,
+  severalPasses: BOTH,
+  dropoutGradient: BOTH,
+  stockBaseline: ['webgpu'],
+  flatMemory: BOTH,
+  nonFiniteLoss: BOTH,
+  failedAllocation: BOTH,
+  lostDevice: ['webgpu'],
+  rejectedWork: ['webgpu'],
+};
+
+/** These need the real model. */
+export const MINILM_CHECKS = { minilm: BOTH };
+
+export const cases = (checks) =>
+  Object.entries(checks).flatMap(([name, backends]) => backends.map((backend) => [name, backend]));

@@ -1,0 +1,51 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig, type UserConfig } from 'vite';
+import { devModels, samples, wasmBesideBundle, withoutOnnx } from './scripts/vite-plugins';
+
+/** Tests and benchmarks have entries of their own, so that none of them ships. */
+const NODE_ENTRIES: Record<string, string> = {
+  winnow: 'src/cli/main.ts',
+  bench: 'bench/main.ts',
+  quality: 'bench/quality.ts',
+  checks: 'test/gpu/run-in-node.ts',
+};
+
+const browser = (): UserConfig => ({
+  base: './',
+  worker: { format: 'es', plugins: () => [withoutOnnx()] },
+});
+
+/** One self-contained file, but for Dawn, which is native. */
+const node = (name: string): UserConfig => ({
+  plugins: [withoutOnnx(), wasmBesideBundle()],
+  publicDir: false,
+  ssr: { noExternal: true, external: ['webgpu', '@playwright/test'] },
+  build: {
+    ssr: NODE_ENTRIES[name],
+    outDir: 'dist/node',
+    emptyOutDir: false,
+    ssrEmitAssets: true,
+    rolldownOptions: {
+      output: {
+        entryFileNames: `${name}.js`,
+        codeSplitting: false,
+        banner: '#!/usr/bin/env node',
+        // tfjs's wasm loader is CommonJS. It wants this name, though it is given a full path.
+        intro: 'const __dirname = ".";',
+      },
+    },
+  },
+});
+
+export default defineConfig(({ mode }): UserConfig => {
+  if (mode in NODE_ENTRIES) return node(mode);
+  if (mode === 'lab') {
+    const build = { outDir: '../../dist/lab', emptyOutDir: true };
+    return { ...browser(), root: 'test/gpu', publicDir: '../reference', build };
+  }
+  return {
+    ...browser(),
+    plugins: [svelte(), withoutOnnx(), samples(), devModels()],
+    build: { outDir: 'dist/site' },
+  };
+});
