@@ -1,6 +1,6 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type UserConfig } from 'vite';
-import { devModels, samples, wasmBesideBundle, withoutOnnx } from './scripts/vite-plugins';
+import { devModels, samples, wasmBesideBundle, withoutOnnx } from './scripts/vite-plugins.ts';
 
 /** Tests and benchmarks have entries of their own, so that none of them ships. */
 const NODE_ENTRIES: Record<string, string> = {

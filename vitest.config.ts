@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { withoutOnnx } from './scripts/vite-plugins';
+import { withoutOnnx } from './scripts/vite-plugins.ts';
 
 export default defineConfig({
   plugins: [withoutOnnx()],

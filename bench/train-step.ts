@@ -37,12 +37,12 @@ const SECONDS_FOR_EACH = 30;
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** After one warm-up call: at least three calls, and up to twenty while time allows. */
+/** After one warm-up call: up to twenty calls, while time allows. */
 async function time(work: () => Promise<unknown>): Promise<Timing> {
   await work();
   const [totals, recordings]: number[][] = [[], []];
   const deadline = performance.now() + 1000 * SECONDS_FOR_EACH;
-  while (totals.length < 3 || (totals.length < 20 && performance.now() < deadline)) {
+  while (totals.length < 20 && performance.now() < deadline) {
     const started = performance.now();
     const pending = work();
     recordings.push(performance.now() - started);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Plugin } from 'vite';
-import { emailSample } from './email-sample';
+import { emailSample } from './email-sample.ts';
 
 const require = createRequire(import.meta.url);
 

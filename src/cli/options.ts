@@ -7,10 +7,8 @@ import { chooseColumns, type ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
 import { readTable } from '../data/read-table';
 import type { Table } from '../data/table';
-import { readModel } from '../models/model';
-import { DEFAULT_MODEL, fetchModel, fingerprint } from '../models/source';
-import { Embedder } from '../training/embedder';
-import type { Base } from '../training/learners';
+import { DEFAULT_MODEL, fetchModel } from '../models/source';
+import { loadBase, type Base } from '../training/learners';
 import { embeddingFiles, modelSource } from './host/cache';
 import { nodeCompute } from './host/compute';
 import { readIfThere } from './host/files';
@@ -114,7 +112,7 @@ export async function startCompute({ backend }: Pick<ModelOptions, 'backend'>): 
 
 export async function openBase(options: Pick<ModelOptions, 'model' | 'backend'>): Promise<Base> {
   const files = await fetchModel(modelSource(options.model), terminalJob());
-  const model = readModel(files);
+  const base = await loadBase(files, embeddingFiles);
   await startCompute(options);
-  return { model, embedder: new Embedder(model, await fingerprint(files), embeddingFiles) };
+  return base;
 }

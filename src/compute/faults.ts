@@ -9,7 +9,13 @@ const EXPLANATIONS = {
 export function deviceFault(kind: keyof typeof EXPLANATIONS, detail = ''): Error {
   const summary = detail.trim().split('\n')[0].replace(/\.$/, '');
   const advice = kind === 'memory' ? ' Closing other tabs and programs may help.' : '';
-  return new Error(`${EXPLANATIONS[kind]}${summary ? ` (${summary})` : ''}.${advice}`);
+  const message = `${EXPLANATIONS[kind]}${summary ? ` (${summary})` : ''}.${advice}`;
+  return Object.assign(new Error(message), { name: 'DeviceFault' });
+}
+
+/** Goes by name, which is all of an error's class that crosses from a worker. */
+export function isDeviceFault(error: unknown): error is Error {
+  return error instanceof Error && error.name === 'DeviceFault';
 }
 
 export function messageOf(error: unknown): string {

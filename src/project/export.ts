@@ -1,12 +1,19 @@
 /** The columns that Winnow adds to a user's rows, the same from the app and the command line. */
 import type { Prediction } from '../evaluation/metrics';
-import type { Valuation } from '../valuation/method';
+import type { LabelState } from './label-log';
+import type { RowValues } from './records';
 
 export type AddedColumns = Record<string, string[]>;
 
-/** A valuation, with the place of each valued row in the file. */
-export interface RowValues extends Valuation {
-  rows: number[];
+export function labelColumns(
+  { labels, decided }: LabelState,
+  classes: readonly string[],
+): AddedColumns {
+  const sourceOf = (row: number): string => (decided.has(row) ? 'person' : 'file');
+  return {
+    label: labels.map((label) => (label === null ? '' : classes[label])),
+    label_source: labels.map((label, row) => (label === null ? '' : sourceOf(row))),
+  };
 }
 
 export function predictionColumns(

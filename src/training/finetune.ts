@@ -10,7 +10,7 @@ import { Trainer, type TrainerSettings } from './trainer';
 
 export interface Recipe extends TrainerSettings {
   batchSize: number;
-  /** When not given: four, or as many as it takes to reach `FEWEST_STEPS`. */
+  /** When not given: as many as make `ENOUGH_STEPS`, but from 4 to 15. */
   epochs?: number;
 }
 
@@ -22,11 +22,12 @@ export const DEFAULT_RECIPE: Recipe = {
   batchSize: 16,
 };
 
-const FEWEST_STEPS = 60;
+const ENOUGH_STEPS = 150;
 
 function planBatches(rows: number, recipe: Recipe, random: Random): number[][] {
   const stepsPerEpoch = Math.ceil(rows / recipe.batchSize);
-  const epochs = recipe.epochs ?? Math.max(4, Math.ceil(FEWEST_STEPS / stepsPerEpoch));
+  const enough = Math.ceil(ENOUGH_STEPS / stepsPerEpoch);
+  const epochs = recipe.epochs ?? Math.min(Math.max(enough, 4), 15);
   return range(epochs).flatMap(() => chunks(random.shuffled(range(rows)), recipe.batchSize));
 }
 

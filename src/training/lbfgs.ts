@@ -3,6 +3,12 @@ import { dot } from '../compute/arrays';
 
 export type Objective = (point: Float64Array) => Promise<{ value: number; gradient: Float64Array }>;
 
+interface Probe {
+  point: Float64Array;
+  value: number;
+  gradient: Float64Array;
+}
+
 interface Correction {
   move: Float64Array;
   change: Float64Array;
@@ -38,28 +44,35 @@ function newtonStep(gradient: Float64Array, history: Correction[]): Float64Array
   return result;
 }
 
+/** Goes against `step`, shortening it until the value falls as it should. Null if it never does. */
+async function lineSearch(
+  objective: Objective,
+  from: Probe,
+  step: Float64Array,
+): Promise<Probe | null> {
+  const promised = dot(step, from.gradient);
+  for (let length = 1; length > 1e-5; length /= 4) {
+    const point = addScaled(from.point.slice(), -length, step);
+    const { value, gradient } = await objective(point);
+    if (value <= from.value - 1e-4 * length * promised) return { point, value, gradient };
+  }
+  return null;
+}
+
 export async function minimise(objective: Objective, start: Float64Array): Promise<Float64Array> {
-  let point = start;
-  let here = await objective(point);
+  let here: Probe = { point: start, ...(await objective(start)) };
   const history: Correction[] = [];
   let smallGains = 0;
   for (let iteration = 0; iteration < MOST_ITERATIONS && smallGains < 3; iteration++) {
-    const step = newtonStep(here.gradient, history);
-    const promised = dot(step, here.gradient);
-    let [next, there] = [point, here];
-    for (let length = 1; ; length /= 4) {
-      if (length < 1e-5) return point;
-      next = addScaled(point.slice(), -length, step);
-      there = await objective(next);
-      if (there.value <= here.value - 1e-4 * length * promised) break;
-    }
-    const move = addScaled(next.slice(), -1, point);
+    const there = await lineSearch(objective, here, newtonStep(here.gradient, history));
+    if (!there) break;
+    const move = addScaled(there.point.slice(), -1, here.point);
     const change = addScaled(there.gradient.slice(), -1, here.gradient);
     const curvature = dot(move, change);
     if (curvature > 1e-12) history.push({ move, change, curvature });
     if (history.length > HISTORY) history.shift();
     smallGains = here.value - there.value <= LEAST_GAIN * here.value ? smallGains + 1 : 0;
-    [point, here] = [next, there];
+    here = there;
   }
-  return point;
+  return here.point;
 }

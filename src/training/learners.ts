@@ -4,9 +4,10 @@ import type { Job } from '../compute/job';
 import type { Random } from '../compute/random';
 import type { Learner } from '../models/config';
 import { classProbabilities } from '../models/head';
-import type { Model, TrainedModel } from '../models/model';
+import { readModel, type Model, type ModelFiles, type TrainedModel } from '../models/model';
+import { fingerprint } from '../models/source';
 import { fitTunedHead } from './cross-validation';
-import type { Embedder } from './embedder';
+import { Embedder, type EmbeddingStore } from './embedder';
 import { requireTwoClasses, type LabelledTexts } from './examples';
 import { predict } from './features';
 import { DEFAULT_RECIPE, finetune } from './finetune';
@@ -15,6 +16,11 @@ import { DEFAULT_RECIPE, finetune } from './finetune';
 export interface Base {
   model: Model;
   embedder: Embedder;
+}
+
+export async function loadBase(files: ModelFiles, store: EmbeddingStore): Promise<Base> {
+  const model = readModel(files);
+  return { model, embedder: new Embedder(model, await fingerprint(files), store) };
 }
 
 export interface TrainingSettings {

@@ -1,10 +1,9 @@
 import { Option } from 'commander';
-import { Random } from '../../compute/random';
 import { labelledPart } from '../../data/dataset';
 import { plural } from '../../data/table';
 import { writeCsv } from '../../data/write-csv';
 import { valuationColumns } from '../../project/export';
-import { VALUATION_METHODS, type MethodName } from '../../valuation/methods';
+import { VALUATION_METHODS, valueTexts, type MethodName } from '../../valuation/methods';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
 import { modelCommand, openBase, readLabelledInput, type ModelOptions } from '../options';
@@ -36,14 +35,14 @@ export const value = modelCommand(
       const input = await readLabelledInput(file, options);
       const valid = await readLabelledInput(options.valid, options, input.classes);
       const { embedder } = await openBase(options);
-      const [job, labelled] = [terminalJob(), labelledPart(input)];
+      const labelled = labelledPart(input);
       const task = {
-        train: await embedder.embedLabelled(labelled, job),
-        trusted: await embedder.embedLabelled(labelledPart(valid), job),
+        train: labelled,
+        trusted: labelledPart(valid),
         classes: valid.classes,
-        random: new Random(options.seed),
+        seed: options.seed,
       };
-      const valuation = await VALUATION_METHODS[options.method](task, job);
+      const valuation = await valueTexts(options.method, embedder, task, terminalJob());
       for (const warning of valuation.warnings) say(warning);
       const columns = valuationColumns(
         { ...valuation, rows: labelled.rows },

@@ -19,7 +19,7 @@ import { checkpoint, type Job } from '../../compute/job';
 import { trimMemory } from '../../compute/memory';
 import { likeliest } from '../../evaluation/metrics';
 import { pickExamples } from '../../training/cross-validation';
-import { requireTwoClasses, type LabelledEmbeddings } from '../../training/examples';
+import type { LabelledEmbeddings } from '../../training/examples';
 import { withOnes } from '../../training/fit-head';
 import { warmUpThenDecay } from '../../training/optimiser';
 import { labelPosterior } from '../label-posterior';
@@ -134,8 +134,6 @@ export async function reinforce(
 }
 
 export async function dvrl(given: ValuationTask, job: Job): Promise<Valuation> {
-  if (given.train.labels.length === 0) throw new Error('There are no labelled rows to value.');
-  requireTwoClasses(given.trusted.labels, 'The trusted rows');
   const { trusted, warnings } = coverEveryClass(given);
   const task = { ...given, trusted };
   const { control, posterior } = await labelPosterior(task, job);

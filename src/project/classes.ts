@@ -1,0 +1,41 @@
+/** Naming a project's classes, and matching another file's labels to them. */
+import { classKey, labelledPart, tidyClassName, type Dataset } from '../data/dataset';
+import type { ProjectRecord, TrustedFile } from './records';
+
+/** Throws, with the reason, unless these can be a project's classes. */
+export function checkedClasses(typed: readonly string[]): string[] {
+  const classes = typed.map(tidyClassName);
+  if (classes.includes('')) throw new Error('Every class needs a name.');
+  const keys = classes.map(classKey);
+  const repeated = classes.find((_, at) => keys.indexOf(keys[at]) !== at);
+  if (repeated) throw new Error(`There is already a class named "${repeated}".`);
+  if (classes.length < 2) throw new Error('Name at least two classes.');
+  return classes;
+}
+
+/** Its labels may be spelled as in the project's file, or as the user renamed them. */
+export function asTrustedFile(
+  name: string,
+  dataset: Dataset,
+  { classes, fileClasses }: Pick<ProjectRecord, 'classes' | 'fileClasses'>,
+): TrustedFile {
+  const indices = new Map(
+    [classes, fileClasses].flatMap((names) => names.map((n, at) => [classKey(n), at] as const)),
+  );
+  const { texts, labels } = labelledPart(dataset);
+  if (labels.length === 0) {
+    throw new Error(`Found no labels in ${name}. Name their column "label".`);
+  }
+  const unknown = dataset.classes.filter((label) => !indices.has(classKey(label)));
+  if (unknown.length > 0) {
+    const shown = unknown.slice(0, 5).map((label) => `"${label}"`);
+    throw new Error(
+      `${name} has labels that are not classes of this project: ${shown.join(', ')}.`,
+    );
+  }
+  return {
+    name,
+    texts,
+    labels: labels.map((label) => indices.get(classKey(dataset.classes[label]))!),
+  };
+}

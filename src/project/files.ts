@@ -1,0 +1,32 @@
+/** Reading and writing whole files, which the app does in a worker so that the page stays quick. */
+import { zipSync } from 'fflate';
+import { chooseColumns, type ColumnChoice } from '../data/columns';
+import { readTable } from '../data/read-table';
+import type { Table } from '../data/table';
+import { writeCsv } from '../data/write-csv';
+
+export interface OpenedFile {
+  table: Table;
+  choice: ColumnChoice;
+}
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+
+export const fileWork = {
+  async open(file: File, header?: boolean): Promise<OpenedFile> {
+    const table = readTable(file.name, await bytesOf(file), header);
+    return { table, choice: chooseColumns(table) };
+  },
+
+  /** With a byte order mark, without which Excel misreads UTF-8. */
+  csv(...args: Parameters<typeof writeCsv>): Blob {
+    return new Blob(['\ufeff', writeCsv(...args)], { type: 'text/csv' });
+  },
+
+  /** Stored, not deflated: weights hardly compress. */
+  async zip(files: Record<string, Blob>): Promise<Blob> {
+    const contents: Record<string, Uint8Array> = {};
+    for (const [name, blob] of Object.entries(files)) contents[name] = await bytesOf(blob);
+    return new Blob([zipSync(contents, { level: 0 }) as BlobPart], { type: 'application/zip' });
+  },
+};

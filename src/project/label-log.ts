@@ -1,0 +1,55 @@
+/** A project's labels are the file's own, overlaid by a log that is only ever appended to. */
+
+/** Why a person was shown the row. */
+export type PickedBy = 'random' | 'least-certainty' | 'review' | 'trust-check';
+
+export type Decision =
+  /** `classes` is a list so that rows with several labels will need no migration. */
+  | { kind: 'label'; row: number; classes: number[]; trusted: boolean; pickedBy: PickedBy }
+  | { kind: 'skip'; row: number; pickedBy: PickedBy }
+  | { kind: 'unskip-all' }
+  | { kind: 'undo'; target: number };
+
+export type LogEntry = Decision & { id: number; project: string; time: number };
+
+type LabelEntry = Extract<LogEntry, { kind: 'label' }>;
+
+export interface LabelState {
+  /** For each row, its class or null. */
+  labels: (number | null)[];
+  /** The standing decision on each row that a person labelled. */
+  decided: Map<number, LabelEntry>;
+  skipped: Set<number>;
+  /** What an undo would take back. */
+  last: LogEntry | undefined;
+}
+
+export function replay(
+  fileLabels: readonly (number | null)[],
+  log: readonly LogEntry[],
+): LabelState {
+  const undone = new Set(log.flatMap((entry) => (entry.kind === 'undo' ? [entry.target] : [])));
+  const standing = log.filter((entry) => entry.kind !== 'undo' && !undone.has(entry.id));
+  const state: LabelState = {
+    labels: [...fileLabels],
+    decided: new Map(),
+    skipped: new Set(),
+    last: standing.at(-1),
+  };
+  for (const entry of standing) {
+    if (entry.kind === 'label') {
+      state.labels[entry.row] = entry.classes[0];
+      state.decided.set(entry.row, entry);
+      state.skipped.delete(entry.row);
+    } else if (entry.kind === 'skip') {
+      state.skipped.add(entry.row);
+    } else {
+      state.skipped.clear();
+    }
+  }
+  return state;
+}
+
+export function isTrusted(state: LabelState, row: number): boolean {
+  return state.decided.get(row)?.trusted ?? false;
+}

@@ -1,0 +1,3 @@
+export const count = (value: number): string => value.toLocaleString('en');
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;

@@ -1,0 +1,14 @@
+export const SCREENS = ['label', 'review', 'model'] as const;
+export type Screen = (typeof SCREENS)[number];
+
+export const START_LINK = '#/';
+
+export function projectLink(project: string, screen: Screen): string {
+  return `#/project/${project}/${screen}`;
+}
+
+/** Null for the start screen. */
+export function parseRoute(hash: string): { project: string; screen: Screen } | null {
+  const [, project, name] = /^#\/project\/([\w-]+)\/?(\w*)/.exec(hash) ?? [];
+  return project ? { project, screen: SCREENS.find((screen) => screen === name) ?? 'label' } : null;
+}

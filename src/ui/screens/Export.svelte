@@ -1,0 +1,59 @@
+<script lang="ts">
+  import type { Learner } from '../../models/config';
+  import { downloadModel, downloadRows } from '../state/downloads';
+  import type { Session } from '../state/session.svelte';
+  import TaskStatus from '../widgets/TaskStatus.svelte';
+
+  let { session, trainable }: { session: Session; trainable: boolean } = $props();
+
+  const { exporting } = $derived(session);
+  const finetuned = $derived(session.project.parts.finetuned);
+  /** The fine-tuned model is offered first, unless it did worse on the held-back rows. */
+  let learner: Learner = $derived.by(() => {
+    const { head, finetune } = finetuned?.comparison ?? {};
+    return finetuned && (finetune?.accuracy ?? 1) >= (head?.accuracy ?? 0) ? 'finetune' : 'head';
+  });
+  const unavailable = $derived(exporting.running || (learner === 'head' && !trainable));
+</script>
+
+<section class="card" aria-label="Export">
+  <h2>Export</h2>
+  <p class="quiet">
+    Every row of your file, in its order and with its columns, and your labels beside them.
+  </p>
+  <div>
+    <button disabled={exporting.running} onclick={() => downloadRows(session)}>Labels (CSV)</button>
+  </div>
+
+  <h3>With a model</h3>
+  <div role="radiogroup" aria-label="Model">
+    <label>
+      <input type="radio" value="head" bind:group={learner} />
+      Quick model <span class="quiet">fitted to your labels as they are now</span>
+    </label>
+    <label>
+      <input type="radio" value="finetune" bind:group={learner} disabled={!finetuned} />
+      Fine-tuned model
+      <span class="quiet">{finetuned ? 'as last trained' : 'not trained yet'}</span>
+    </label>
+  </div>
+  <div class="row">
+    <button disabled={unavailable} onclick={() => downloadRows(session, learner)}>
+      Labels and predictions (CSV)
+    </button>
+    <button disabled={unavailable} onclick={() => downloadModel(session, learner)}>
+      Model (zip)
+    </button>
+  </div>
+  <p class="quiet">
+    The zip holds the safetensors weights, the config and the tokenizer. Unpack it, and
+    <code>winnow predict</code> can label other files with it.
+  </p>
+  <TaskStatus task={exporting} kept="Nothing was changed." />
+</section>
+
+<style>
+  label {
+    display: block;
+  }
+</style>

@@ -1,0 +1,103 @@
+<script lang="ts">
+  import { plural } from '../../data/table';
+  import { percent } from '../format';
+  import type { Session } from '../state/session.svelte';
+  import LossCurve from '../widgets/LossCurve.svelte';
+  import TaskStatus from '../widgets/TaskStatus.svelte';
+
+  interface Props {
+    session: Session;
+    labelled: number;
+    trainable: boolean;
+  }
+
+  let { session, labelled, trainable }: Props = $props();
+
+  /** With fewer labels, a fifth is too few to compare on and too many to spare. */
+  const FEWEST_TO_HOLD_BACK = 50;
+  const { training, engine } = $derived(session);
+  const last = $derived(session.project.parts.finetuned);
+  const canHoldBack = $derived(labelled >= FEWEST_TO_HOLD_BACK);
+  let holdBack = $state(true);
+  let epochs = $state<number | null>(null);
+
+  function start(event: SubmitEvent): void {
+    event.preventDefault();
+    session.finetune({ holdBack: holdBack && canHoldBack, epochs: epochs ?? undefined });
+  }
+</script>
+
+<section class="card" aria-label="Fine-tuning">
+  <h2>Fine-tune</h2>
+  <p class="quiet">
+    {#if trainable}
+      Trains the whole model on your {plural(labelled, 'label')}. You can go on labelling meanwhile.
+    {:else}
+      Label rows of at least two classes first.
+    {/if}
+  </p>
+  <TaskStatus task={training} kept="Your labels{last ? ' and your last model' : ''} are safe." />
+
+  {#if !training.running}
+    {#if last}
+      <h3>Fine-tuned on {plural(last.trainedRows, 'row')}</h3>
+      <LossCurve losses={last.losses} total={last.losses.length} />
+      {#if last.comparison}
+        {const { head, finetune } = $derived(last.comparison)}
+        <table>
+          <thead>
+            <tr>
+              <th>On {plural(head.rows, 'held-back row')}</th><th>Accuracy</th><th>Macro-F1</th>
+            </tr>
+          </thead>
+          <tbody>
+            {#each [{ name: 'Quick model', ...head }, { name: 'Fine-tuned model', ...finetune }] as row (row.name)}
+              <tr>
+                <td>{row.name}</td><td>{percent(row.accuracy)}</td><td>{percent(row.macroF1)}</td>
+              </tr>
+            {/each}
+          </tbody>
+        </table>
+        <p class="quiet">
+          Use these to compare the two. Rows that the model picked are the hard ones, so both may do
+          better on the whole file.
+        </p>
+      {/if}
+    {/if}
+    <form class="stack" onsubmit={start}>
+      <div>
+        <button class={{ primary: !last }} disabled={!trainable}>
+          {last ? 'Fine-tune again' : 'Start fine-tuning'}
+        </button>
+      </div>
+      <details>
+        <summary>Settings</summary>
+        <div class="stack quiet">
+          <label>
+            Epochs <input type="number" min="1" max="100" placeholder="auto" bind:value={epochs} />
+          </label>
+          <label>
+            <input
+              type="checkbox"
+              disabled={!canHoldBack}
+              bind:checked={() => holdBack && canHoldBack, (on) => (holdBack = on)}
+            />
+            Hold back a fifth of the labels to compare models (from {FEWEST_TO_HOLD_BACK} labels)
+          </label>
+          {#if engine.maxTokens}<p>
+              The model reads the first {engine.maxTokens} tokens of each text.
+            </p>{/if}
+        </div>
+      </details>
+    </form>
+  {/if}
+</section>
+
+<style>
+  details > div {
+    margin-top: 0.75rem;
+  }
+  input[type='number'] {
+    width: 6rem;
+  }
+</style>

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { messageOf } from '../../compute/faults';
+  import { projectLink, SCREENS, type Screen } from '../routes';
+  import { Session } from '../state/session.svelte';
+  import Brand from '../widgets/Brand.svelte';
+  import EngineStatus from '../widgets/EngineStatus.svelte';
+  import Problem from '../widgets/Problem.svelte';
+  import Label from './Label.svelte';
+  import Model from './Model.svelte';
+  import Review from './Review.svelte';
+
+  let { id, screen }: { id: string; screen: Screen } = $props();
+
+  const VIEWS = { label: Label, review: Review, model: Model };
+  const TITLES = { label: 'Label', review: 'Review', model: 'Model' };
+  let session = $state.raw<Session>();
+  let error = $state<string | null>(null);
+  const View = $derived(VIEWS[screen]);
+  const working = $derived({
+    label: false,
+    review: session?.valuing.running,
+    model: session?.training.running || session?.exporting.running,
+  });
+  const failed = $derived({
+    label: null,
+    review: session?.valuing.error,
+    model: session?.training.error ?? session?.exporting.error,
+  });
+
+  onMount(() => {
+    const opening = Session.open(id).then(
+      (opened) => (session = opened),
+      (failure: unknown) => void (error = messageOf(failure)),
+    );
+    return () => void opening.then((opened) => opened?.close());
+  });
+
+  function confirmLeaving(event: MouseEvent): void {
+    if (session?.busy && !confirm('Leaving stops the job that is running. Leave?'))
+      event.preventDefault();
+  }
+</script>
+
+<svelte:head><title>{session ? `${session.project.record.name} - ` : ''}Winnow</title></svelte:head>
+<svelte:window onbeforeunload={(event) => session?.busy && event.preventDefault()} />
+
+<main>
+  <header class="row">
+    <Brand onclick={confirmLeaving} />
+    {#if session}
+      {const { record, saving, saveError } = $derived(session.project)}
+      <h1 class="clipped">{record.name}</h1>
+      <span class="quiet" role="status">
+        {saving ? 'Saving…' : saveError ? 'Not saved' : 'Saved'}
+      </span>
+      <nav class="row">
+        {#each SCREENS as name (name)}
+          <a href={projectLink(id, name)} aria-current={name === screen ? 'page' : undefined}>
+            {TITLES[name]}
+            {#if working[name]}<small>working</small>{:else if failed[name]}<small class="failed">
+                failed
+              </small>{/if}
+          </a>
+        {/each}
+      </nav>
+    {/if}
+  </header>
+  <Problem message={error} onretry={() => location.reload()} />
+  {#if session}
+    {const { saveError } = $derived(session.project)}
+    <Problem
+      message={saveError &&
+        `Your last action was not saved (${saveError}). Earlier ones are safe. Free some disk space, then repeat it.`}
+    />
+    <View {session} />
+    <EngineStatus {session} />
+  {/if}
+</main>
+
+<style>
+  h1 {
+    flex: 1 1 6rem;
+    margin-inline-start: 0.5rem;
+    font-size: 1rem;
+    font-weight: 400;
+    color: var(--quiet);
+  }
+  nav {
+    gap: 0.25rem;
+  }
+  nav a {
+    padding: 0.4rem 0.9rem;
+    border-radius: 0.5rem;
+    color: inherit;
+    font-weight: 600;
+    text-decoration: none;
+  }
+  nav a[aria-current] {
+    background: var(--tint);
+    color: var(--accent);
+  }
+  small {
+    font-weight: 400;
+  }
+  .failed {
+    color: var(--bad);
+  }
+</style>

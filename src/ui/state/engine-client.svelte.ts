@@ -1,0 +1,86 @@
+import { proxy, type Remote } from 'comlink';
+import type { BackendChoice, BackendInfo } from '../../compute/backend';
+import { isDeviceFault } from '../../compute/faults';
+import type { Job } from '../../compute/job';
+import type { Engine, Ticket } from '../../project/engine';
+import { startEngineWorker, type Supervised } from './workers';
+
+const CHOICE_KEY = 'winnow.backend';
+
+interface Connection {
+  worker: Supervised<Engine>;
+  ready: Promise<void>;
+}
+
+function savedChoice(): BackendChoice {
+  const saved = localStorage.getItem(CHOICE_KEY);
+  return saved === 'webgpu' || saved === 'wasm' ? saved : 'auto';
+}
+
+/**
+ * The page's side of the engine. The worker holds nothing that is not also stored, so the answer
+ * to any fault of the device is to end it; the next job starts another.
+ */
+export class EngineClient {
+  choice = $state(savedChoice());
+  info = $state.raw<BackendInfo | null>(null);
+  maxTokens = $state<number | null>(null);
+  private connection: Connection | undefined;
+  private tickets = 0;
+
+  constructor(private readonly project: string) {}
+
+  async run<T>(
+    job: Required<Job>,
+    work: (engine: Remote<Engine>, ...ticket: Ticket) => Promise<T>,
+  ): Promise<T> {
+    if (!this.connection || this.connection.worker.stopped) this.connection = this.connect(job);
+    const { worker, ready } = this.connection;
+    await ready;
+    job.signal.throwIfAborted();
+    const id = ++this.tickets;
+    job.signal.addEventListener('abort', () =>
+      worker.call((engine) => engine.cancel(id)).catch(() => {}),
+    );
+    try {
+      const result = await worker.call((engine) =>
+        work(
+          engine,
+          id,
+          proxy((p) => job.onProgress(p)),
+        ),
+      );
+      job.signal.throwIfAborted();
+      return result;
+    } catch (error) {
+      if (isDeviceFault(error)) worker.stop(error);
+      throw error;
+    }
+  }
+
+  choose(choice: BackendChoice): void {
+    localStorage.setItem(CHOICE_KEY, choice);
+    this.choice = choice;
+    this.close();
+  }
+
+  close(): void {
+    this.connection?.worker.stop();
+  }
+
+  private connect({ onProgress }: Required<Job>): Connection {
+    const worker = startEngineWorker();
+    this.info = null;
+    const ready = worker.call(async (engine) => {
+      this.info = await engine.start(this.choice);
+      this.maxTokens = await engine.load(
+        document.baseURI,
+        this.project,
+        0,
+        proxy((p) => onProgress(p)),
+      );
+    });
+    ready.catch((error: Error) => worker.stop(error));
+    return { worker, ready };
+  }
+}

@@ -1,0 +1,68 @@
+<script lang="ts">
+  import type { BackendChoice } from '../../compute/backend';
+  import { describeTimeLeft } from '../../compute/job';
+  import { count, percent } from '../format';
+  import type { Session } from '../state/session.svelte';
+  import Problem from './Problem.svelte';
+
+  let { session }: { session: Session } = $props();
+  const { engine, embedding, project, queue } = $derived(session);
+
+  const backend = $derived(engine.info?.backend === 'webgpu' ? 'WebGPU' : 'the CPU (wasm)');
+  const reading = $derived.by(() => {
+    const { running, progress, secondsLeft } = embedding;
+    const all = count(project.record.rowCount);
+    if (session.embeddedRows === project.record.rowCount)
+      return `The model has read all ${all} rows.`;
+    if (running && !progress) return 'Loading the model…';
+    if (running && progress?.stage.startsWith('Downloading')) {
+      return `Downloading the model: ${percent(progress.done / progress.total)}`;
+    }
+    const left = running ? describeTimeLeft(secondsLeft) : '';
+    return `The model has read ${count(session.embeddedRows)} of ${all} rows${left && `, ${left}`}.`;
+  });
+  const error = $derived(embedding.error ?? queue.error);
+
+  function choose({ currentTarget }: { currentTarget: HTMLSelectElement }): void {
+    session.chooseBackend(currentTarget.value as BackendChoice);
+    // Keys must label rows again, not move through this list.
+    currentTarget.blur();
+  }
+</script>
+
+<Problem
+  message={error && `${error} Your labels are safe, and you can go on labelling.`}
+  onretry={() => session.embedAll()}
+/>
+<section class="quiet" aria-label="Engine">
+  <div>
+    <p>
+      {#if engine.info}<strong>Running on {backend}.</strong> {engine.info.reason}
+      {:else if !error}Starting…{:else}The engine is not running.{/if}
+    </p>
+    <p>{reading}</p>
+  </div>
+  <label>
+    Run on
+    <select value={engine.choice} disabled={session.busy} onchange={choose}>
+      <option value="auto">the fastest</option>
+      <option value="webgpu">WebGPU</option>
+      <option value="wasm">the CPU (wasm)</option>
+    </select>
+  </label>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.5rem 1rem;
+    align-items: start;
+  }
+  div {
+    flex: 1 1 20rem;
+  }
+  select {
+    padding: 0.2rem 0.4rem;
+  }
+</style>

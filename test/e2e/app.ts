@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { test as base, expect } from '@playwright/test';
+import Papa from 'papaparse';
+import { asCsv, CLASSES, topicOf } from '../tickets';
+
+/** The built site, served by the built command, with the tiny BERT. A page error fails the test. */
+export const test = base.extend({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const args = ['--no-open', '--port', '0', '--model', 'test/reference/tiny-bert'];
+      const server = spawn(process.execPath, ['dist/node/winnow.js', ...args]);
+      await use(String((await once(server.stdout, 'data'))[0]).trim());
+      server.kill();
+    },
+    { scope: 'worker' },
+  ],
+  app: async ({ page, site }, use) => {
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    await page.goto(site);
+    await use(new App(page));
+    expect(errors).toEqual([]);
+  },
+});
+
+export const csvFile = (name, content) => ({
+  name,
+  mimeType: 'text/csv',
+  buffer: Buffer.from(typeof content === 'string' ? content : asCsv(content)),
+});
+
+class App {
+  constructor(page) {
+    this.page = page;
+    this.text = page.getByTestId('row-text');
+    this.engine = page.getByRole('region', { name: 'Engine' });
+    this.alert = page.getByRole('alert');
+  }
+
+  button = (name) => this.page.getByRole('button', { name });
+  goTo = (name) => this.page.getByRole('navigation').getByRole('link', { name }).click();
+  sees = (text) => expect(this.page.getByText(text).first()).toBeVisible();
+  engineWorker = () => this.page.workers().findLast((worker) => worker.url().includes('engine'));
+
+  async choose(button, file) {
+    const chooser = this.page.waitForEvent('filechooser');
+    await this.button(button).click();
+    await (await chooser).setFiles(file);
+  }
+
+  async start(rows) {
+    await this.choose('Open a file', csvFile('tickets.csv', rows));
+    await this.button('Start the project').click();
+  }
+
+  async useWebgpu() {
+    await this.page.getByLabel('Run on').selectOption('webgpu');
+    await expect(this.engine).toContainText('Running on WebGPU');
+  }
+
+  /** Presses a key and waits for the next row. Resolves to the text that was answered. */
+  async answer(key?) {
+    const text = await this.text.textContent();
+    await this.page.keyboard.press(key ?? String(CLASSES.indexOf(topicOf(text)) + 1));
+    await expect(this.text).not.toHaveText(text);
+    return text;
+  }
+
+  async download(button) {
+    const download = this.page.waitForEvent('download', { timeout: 120_000 });
+    await this.button(button).click();
+    return readFileSync(await (await download).path());
+  }
+
+  async downloadRows(button) {
+    const csv = (await this.download(button)).toString();
+    return Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
+  }
+}

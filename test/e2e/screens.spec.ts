@@ -1,0 +1,82 @@
+import { expect } from '@playwright/test';
+import { tickets } from '../tickets';
+import { csvFile, test } from './app';
+
+test('the sample can be labelled before the model has arrived', async ({ app, page }) => {
+  let arrive;
+  const held = new Promise((resolve) => (arrive = resolve));
+  await page.context().route('**/model.safetensors', (route) => held.then(() => route.continue()));
+  await app.button('Try the sample').click();
+  await app.sees('1,000 rows');
+  await app.button('Start the project').click();
+  await app.answer('1');
+  await app.answer('2');
+  await app.sees('2 of 1,000 labelled');
+  await app.sees('Picked at random');
+  arrive();
+  await expect(app.engine).toContainText('has read all 1,000 rows');
+  await app.answer('1');
+  await app.sees('least certain');
+});
+
+test('a broken file is refused by its line, and markup stays text', async ({ app, page }) => {
+  await app.choose('Open a file', 'test/intake-cases/unclosed-quote.csv');
+  await expect(app.alert).toContainText('line 3');
+  const markup = '<b>Bold</b> & <img src=x>';
+  await app.choose('Open a file', csvFile('a.jsonl', JSON.stringify({ text: markup })));
+  await app.button('Start the project').click();
+  await expect(app.alert).toContainText('Name at least two classes');
+  await page.getByLabel('Class 1').fill('<i>yes</i>');
+  await page.getByLabel('Class 2').fill('no');
+  await app.button('Start the project').click();
+  await expect(app.text).toHaveText(markup);
+  await expect(app.button('<i>yes</i>')).toBeVisible();
+  await page.keyboard.press('s');
+  await app.button('Bring back 1 skipped row').click();
+  await expect(app.text).toHaveText(markup);
+});
+
+test('many classes are found by typing, and more can be added', async ({ app, page }) => {
+  const rows = tickets(16, 1).map((row, at) => ({ ...row, label: at < 12 ? `topic ${at}` : '' }));
+  await app.start(rows);
+  await page.getByLabel('New class').fill('surplus 1');
+  await page.keyboard.press('Enter');
+  await expect(app.button('surplus 1')).toBeVisible();
+  await page.keyboard.type('/surp');
+  const text = await app.answer('Enter');
+  await app.goTo('Model');
+  const exported = await app.downloadRows('Labels (CSV)');
+  expect(exported.filter((row) => row.label_source === 'person')).toMatchObject([
+    { text, label: 'surplus 1' },
+  ]);
+});
+
+test('rows marked as trusted stand in for a trusted file', async ({ app, page }) => {
+  const rows = tickets(150, 1, 10);
+  await app.start(rows);
+  await app.button('Check random rows').click();
+  for (let count = 0; count < 24; count++) await app.answer();
+  await app.sees('24 rows marked as trusted');
+  await app.button('Find wrong labels').click();
+  await app.sees('has the lowest value');
+  const kept = await app.answer('k');
+  const { label, truth } = rows.find(({ text }) => text === kept);
+  expect(label).not.toBe(truth);
+  await page.keyboard.press('Control+z');
+  await expect(app.text).toHaveText(kept);
+});
+
+test('a project is open in one tab at a time, and can be deleted', async ({ app, page }) => {
+  await app.start(tickets(9, 1));
+  await expect(app.engine).toBeVisible();
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await expect(second.getByRole('alert')).toContainText('open in another tab');
+  await second.close();
+  await page.getByRole('link', { name: 'Winnow' }).click();
+  page.once('dialog', (dialog) => dialog.accept());
+  await app.button('Delete tickets.csv').click();
+  await expect(page.getByText('Your projects')).toBeHidden();
+  await page.goBack();
+  await expect(app.alert).toContainText('no such project');
+});

@@ -1,0 +1,35 @@
+import { Random } from '../src/compute/random';
+
+/** Words that the tiny BERT knows, so that even its random weights can tell the topics apart. */
+export const TOPICS = {
+  billing: 'refund invoice charged payment billing price card money receipt fee'.split(' '),
+  bug: 'crash error broken freezes bug fails blank slow stuck glitch'.split(' '),
+  request: 'add feature wish theme option support export idea suggest request'.split(' '),
+};
+export const CLASSES = Object.keys(TOPICS);
+const FILLER = 'the my is please app it and for today again with this when on'.split(' ');
+
+export const topicOf = (text) =>
+  CLASSES.find((name) => TOPICS[name].some((word) => text.includes(word)));
+
+/** Made-up support tickets. With `flipEvery`, each nth one is given the next class instead. */
+export function tickets(count, seed, flipEvery = Infinity) {
+  const random = new Random(seed);
+  return Array.from({ length: count }, (_, row) => {
+    const truth = CLASSES[row % 3];
+    const words = [
+      ...random.shuffled(TOPICS[truth]).slice(0, 6),
+      ...random.shuffled(FILLER).slice(0, 2),
+    ];
+    const label = (row + 1) % flipEvery === 0 ? CLASSES[(row + 1) % 3] : truth;
+    return {
+      id: String(row).padStart(4, '0'),
+      text: random.shuffled(words).join(' '),
+      label,
+      truth,
+    };
+  });
+}
+
+export const asCsv = (rows) =>
+  ['id,text,label', ...rows.map((row) => `${row.id},${row.text},${row.label}`)].join('\n');

@@ -1,0 +1,167 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { chooseColumns } from '../../src/data/columns';
+import { toDataset } from '../../src/data/dataset';
+import { readTable } from '../../src/data/read-table';
+import { writeCsv } from '../../src/data/write-csv';
+
+const tableOf = (content, name = 'file.csv', header?) =>
+  readTable(name, Buffer.from(content), header);
+
+function rowsOf(content, name?, named?) {
+  const table = tableOf(content, name);
+  const { texts, labels, classes } = toDataset(table, chooseColumns(table, named));
+  return texts.map((text, row) => ({ text, label: classes[labels[row]] ?? null }));
+}
+
+const pairs = (...args) => rowsOf(...args).map(({ text, label }) => [text, label]);
+
+describe('files as people save them', () => {
+  const expected = JSON.parse(readFileSync('test/intake-cases/expected.json', 'utf8'));
+  test.each(Object.entries(expected))('%s', (name, { rows, errorMentions }) => {
+    const read = () => rowsOf(readFileSync(`test/intake-cases/${name}`), name);
+    if (rows) expect(read()).toEqual(rows);
+    else expect(read).toThrow(errorMentions);
+  });
+
+  const clean = [
+    ['it broke, again', 'bug'],
+    ['refund me', 'billing'],
+    ['no sound', 'bug'],
+  ];
+  const spellings = {
+    'mixed line endings':
+      'text,label\r\n"it broke, again",bug\nrefund me,billing\r\nno sound,"bug"\r\n',
+    'old Mac line endings': 'text,label\r"it broke, again",bug\rrefund me,billing\rno sound,bug',
+    pipes: 'label|text\nbug|it broke, again\nbilling|refund me\nbug|no sound',
+    'a title of two cells':
+      'Exported,March\n\ntext,label\n"it broke, again",bug\nrefund me,billing\nno sound,bug',
+    'a repeated header':
+      'text,label\n"it broke, again",bug\ntext,label\nrefund me,billing\nno sound,bug',
+    'no header': '"it broke, again",bug\nrefund me,billing\nno sound,bug',
+    'unknown names': 'v1,v2,,\nbug,"it broke, again",,\nbilling,refund me,,\nbug,no sound,,',
+    'trailing separators': 'text,label\n"it broke, again",bug,\nrefund me,billing,\nno sound,bug,',
+    'JSONL with gaps':
+      '{"Text":"it broke, again","label":"bug"}\r\n\r\n{"label":"billing","Text":"refund me"}\n{"Text":"no sound","label":"Bug"}',
+  };
+  test.each(Object.entries(spellings))('%s', (_, content) => expect(pairs(content)).toEqual(clean));
+});
+
+describe('nothing is merged or dropped in silence', () => {
+  test('quotes that happen to pair up across lines of a TSV stay text', () => {
+    expect(
+      pairs('ham\t"Call me\nspam\tWin a tablet of 5"\nham\tSee you soon').map(([text]) => text),
+    ).toEqual(['"Call me', 'Win a tablet of 5"', 'See you soon']);
+  });
+
+  test('a quoted TSV keeps its line breaks', () => {
+    expect(pairs('label\ttext\na\t"one\ntwo"\nb\tthree')).toEqual([
+      ['one\ntwo', 'a'],
+      ['three', 'b'],
+    ]);
+  });
+
+  test('one column of texts keeps its commas', () => {
+    expect(pairs('text\nWell, yes\nNo, never\n"Maybe, later"').flat()).toEqual([
+      'Well, yes',
+      null,
+      'No, never',
+      null,
+      'Maybe, later',
+      null,
+    ]);
+  });
+
+  test('rows may leave out an empty label', () => {
+    expect(pairs('text,label\none,a\ntwo\nthree\nfour').map(([, label]) => label)).toEqual([
+      'a',
+      null,
+      null,
+      null,
+    ]);
+  });
+
+  test('a row with too many cells is refused by its line', () => {
+    expect(() => tableOf('text,label\n"a\nb",x\n\nwell, no,y\nfine,x')).toThrow(
+      '3 cells on line 5',
+    );
+  });
+
+  test('the header guess can be overruled', () => {
+    expect(tableOf('hello,a\nbye,b', 'f.csv', false).rows).toHaveLength(2);
+    expect(tableOf('1,2\n3,4', 'f.csv', true).columns).toEqual(['1', '2']);
+  });
+
+  test('one accent late in a long UTF-8 file is read', () => {
+    const content = `text,label\n${'the station of the nation,a\n'.repeat(12_000)}café,b`;
+    expect(pairs(content).at(-1)).toEqual(['café', 'b']);
+  });
+
+  test('JSON numbers keep their digits', () => {
+    const { rows } = tableOf('{"id":12345678901234567890,"text":"a","label":0,"tags":[1.50]}');
+    expect(rows).toEqual([['12345678901234567890', 'a', '0', '[1.50]']]);
+  });
+
+  test.each([
+    ['', 'no rows'],
+    ['[{"text": "a"}]', 'JSONL'],
+    ['{"text":"a"}\n[1]', 'line 2'],
+    [Buffer.from('504b0304140000000800000000000000', 'hex'), 'not a text file'],
+  ])('%j is refused', (content, reason) => expect(() => tableOf(content)).toThrow(reason));
+});
+
+describe('columns', () => {
+  const content = 'Body,team,mood\nfirst text,a,x\nsecond text,a,y\nthird text,b,y';
+
+  test('of two possible label columns, neither is guessed', () => {
+    expect(chooseColumns(tableOf(content))).toEqual({ text: 0, label: null });
+  });
+
+  test('a name is matched whatever its case, and a wrong one lists the others', () => {
+    expect(chooseColumns(tableOf(content), { label: 'MOOD' }).label).toBe(2);
+    expect(() => chooseColumns(tableOf(content), { text: 'nope' })).toThrow(
+      '"Body", "team", "mood"',
+    );
+  });
+
+  test("a second file's labels join the first's classes", () => {
+    const table = tableOf('text,label\na,1.0\nb,SPAM\nc,new');
+    expect(toDataset(table, chooseColumns(table), ['spam', '1'])).toMatchObject({
+      labels: [1, 0, 2],
+      classes: ['spam', '1', 'new'],
+    });
+  });
+});
+
+describe('writing CSV', () => {
+  const cells = [
+    '=SUM(A1)',
+    '@you',
+    '-5 stars',
+    '-5',
+    "'=quoted",
+    '007',
+    'two\nlines "and" quotes',
+    '=a\nb',
+  ];
+  const table = { columns: ['text', 'value'], rows: cells.map((cell) => [cell, 'x']) };
+  const csv = writeCsv(table, {
+    value: cells.map(() => '1'),
+    suggested_label: cells.map(() => '+a'),
+  });
+
+  test('no cell can run as a formula, and numbers stay numbers', () => {
+    expect(csv.split('\r\n').slice(1, 5)).toEqual([
+      `"'=SUM(A1)",x,1,"'+a"`,
+      `"'@you",x,1,"'+a"`,
+      `"'-5 stars",x,1,"'+a"`,
+      `-5,x,1,"'+a"`,
+    ]);
+  });
+
+  test('it reads back the same, with a clashing column kept under another name', () => {
+    const { columns, rows } = tableOf(csv);
+    expect(columns).toEqual(['text', 'value_original', 'value', 'suggested_label']);
+    expect(rows).toEqual(cells.map((cell) => [cell, 'x', '1', '+a']));
+  });
+});

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { fileWork } from '../src/project/files';
+
+expose(fileWork);

@@ -1,0 +1,6 @@
+import { expose } from 'comlink';
+import { projectEmbeddings, siteModel } from '../src/project/browser-cache';
+import { Engine } from '../src/project/engine';
+import { workerCompute } from './compute-host';
+
+expose(new Engine({ compute: workerCompute, model: siteModel, embeddings: projectEmbeddings }));
