@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { BACKEND_CHOICES, startBackend, type BackendChoice } from '../compute/backend';
-import { chooseColumns, type ColumnChoice } from '../data/columns';
+import { chooseColumns, reviewColumns, type ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
 import { readTable } from '../data/read-table';
 import type { Table } from '../data/table';
@@ -87,8 +87,10 @@ export async function readInput(
   const bytes = await readIfThere(path);
   if (!bytes) throw new Error(`There is no file named ${path}.`);
   const table = readTable(path, bytes, options.header);
-  for (const note of table.notes) say(`${path}: ${note}`);
   const columns = chooseColumns(table, options);
+  const { problem, note } = reviewColumns(table, columns);
+  for (const line of [...table.notes, note]) if (line) say(`${path}: ${line}`);
+  if (problem) throw new Error(`${path}: ${problem} Name the column of texts with --text.`);
   return { table, columns, ...toDataset(table, columns, knownClasses) };
 }
 

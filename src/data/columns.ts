@@ -1,6 +1,6 @@
 /** Which column holds the text, and which the label. */
 import { LABEL_NAMES, nameKey, TEXT_NAMES } from './column-names';
-import type { Table } from './table';
+import { plural, type Table } from './table';
 
 export interface ColumnChoice {
   text: number;
@@ -8,6 +8,8 @@ export interface ColumnChoice {
 }
 
 const SAMPLE_ROWS = 5000;
+
+const LETTER = /\p{L}/u;
 
 function sampleOf(table: Table, column: number): string[] {
   return table.rows.slice(0, SAMPLE_ROWS).map((row) => row[column].trim());
@@ -64,6 +66,19 @@ export function chooseColumns(
       ? (findKnown(table, LABEL_NAMES, namedText) ?? null)
       : findNamed(table, named.label);
   const text = namedText ?? findKnown(table, TEXT_NAMES, label) ?? wordiest(table, label);
-  if (text === label) throw new Error('The texts and the labels must be in different columns.');
   return { text, label: label ?? onlyCategorical(table, text) };
+}
+
+/** What makes this choice unusable, if anything, and what is only worth knowing. */
+export function reviewColumns(
+  { columns, rows }: Table,
+  { text, label }: ColumnChoice,
+): { problem?: string; note?: string } {
+  const name = `"${columns[text]}"`;
+  if (text === label)
+    return { problem: `The column ${name} cannot hold both the texts and the labels.` };
+  if (!rows.some((row) => LETTER.test(row[text])))
+    return { problem: `The column ${name} holds no text.` };
+  const empty = rows.filter((row) => row[text].trim() === '').length;
+  return empty > 0 ? { note: `Kept ${plural(empty, 'row')} with no text in ${name}.` } : {};
 }

@@ -11,10 +11,12 @@ export interface Dataset {
 export const tidyClassName = (name: string): string =>
   name.normalize('NFC').trim().replace(/\s+/g, ' ');
 
-/** Equal for spellings of one class: other case or spacing, or the 1.0 that pandas makes of 1. */
+/** Equal for spellings of one class: case, width, spacing, a full stop, or pandas's 1.0 for 1. */
 export function classKey(name: string): string {
   return tidyClassName(name)
+    .normalize('NFKC')
     .toLowerCase()
+    .replace(/(?<=[^.])\.$/, '')
     .replace(/^(-?\d+)\.0+$/, '$1');
 }
 

@@ -28,7 +28,8 @@ function findStart(records: readonly TextRecord[]): { start: number; header: boo
   }
   if (firstWide < 0) {
     const start = top.slice(0, 4).findIndex((record) => known(record) > 0);
-    return { start: Math.max(start, 0), header: start >= 0 };
+    const oneWord = /^[\w-]+$/.test(top[0].cells[0].trim()) && looksLikeNames(records, 0);
+    return { start: Math.max(start, 0), header: start >= 0 || oneWord };
   }
   const header = known(records[firstWide]) > 0 || looksLikeNames(records, firstWide);
   return { start: header ? firstWide : 0, header };
@@ -73,5 +74,6 @@ export function readDelimited(text: string, headerChoice?: boolean): Table {
     notes.push(`${plural(spilling.length, 'row')} spill into unnamed columns, which are kept.`);
   }
   if (!header) notes.push('The first row was read as data, not as column names.');
+  else if (!names.some(isKnownName)) notes.push('The first row was read as column names.');
   return { columns, rows, header, notes };
 }

@@ -4,10 +4,15 @@ import { readJsonl } from './jsonl';
 import type { Table } from './table';
 import { withoutFormulaGuards } from './write-csv';
 
+/** Text copied from a chat or a web page may still have Markdown's fence around it. */
+function withoutFence(text: string): string {
+  return /^\s*```\w*([\r\n][^]*)```\s*$/.exec(text)?.[1] ?? text;
+}
+
 /** Reads CSV, TSV or JSONL, told apart by content. Throws an error that names the file. */
 export function readTable(name: string, bytes: Uint8Array, header?: boolean): Table {
   try {
-    const text = decodeText(bytes);
+    const text = withoutFence(decodeText(bytes));
     if (/^\s*\[\s*\{/.test(text)) {
       throw new Error('This is one JSON list. Save it as JSONL, with one object on each line.');
     }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { chooseColumns } from '../../src/data/columns';
+import { chooseColumns, reviewColumns } from '../../src/data/columns';
 import { toDataset } from '../../src/data/dataset';
 import { readTable } from '../../src/data/read-table';
 import { writeCsv } from '../../src/data/write-csv';
@@ -41,6 +41,10 @@ describe('files as people save them', () => {
     'no header': '"it broke, again",bug\nrefund me,billing\nno sound,bug',
     'unknown names': 'v1,v2,,\nbug,"it broke, again",,\nbilling,refund me,,\nbug,no sound,,',
     'trailing separators': 'text,label\n"it broke, again",bug,\nrefund me,billing,\nno sound,bug,',
+    'a Markdown fence':
+      '```csv\ntext,label\n"it broke, again",bug\nrefund me,billing\nno sound,bug\n```\n',
+    'a full stop after a label':
+      'text,label\n"it broke, again",bug\nrefund me,billing\nno sound,ｂｕｇ.',
     'JSONL with gaps':
       '{"Text":"it broke, again","label":"bug"}\r\n\r\n{"label":"billing","Text":"refund me"}\n{"Text":"no sound","label":"Bug"}',
   };
@@ -122,6 +126,20 @@ describe('columns', () => {
     expect(() => chooseColumns(tableOf(content), { text: 'nope' })).toThrow(
       '"Body", "team", "mood"',
     );
+  });
+
+  test('one column may have a name of its own', () => {
+    expect(tableOf('user_feedback\nit broke\nall good').columns).toEqual(['user_feedback']);
+    expect(tableOf('it broke\nall good').rows).toHaveLength(2);
+  });
+
+  test('a text column with no text is a problem, and empty cells are noted', () => {
+    const review = (file) => reviewColumns(tableOf(file), chooseColumns(tableOf(file)));
+    expect(review('id,label\n1,a\n2,b').problem).toBe('The column "id" holds no text.');
+    expect(review('label\na\nb').problem).toContain('cannot hold both');
+    expect(review('text,label\n,a\nfine,b')).toEqual({
+      note: 'Kept 1 row with no text in "text".',
+    });
   });
 
   test("a second file's labels join the first's classes", () => {

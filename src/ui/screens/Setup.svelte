@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { reviewColumns } from '../../data/columns';
   import { labelledPart, toDataset } from '../../data/dataset';
   import { plural } from '../../data/table';
   import { checkedClasses } from '../../project/classes';
@@ -25,6 +26,7 @@
   let text = $derived(guess.text);
   let label = $derived(guess.label);
 
+  const review = $derived(reviewColumns(table, { text, label }));
   const dataset = $derived(toDataset(table, { text, label }));
   const counts = $derived(classCounts(labelledPart(dataset).labels, dataset.classes.length));
   let names = $derived.by(() => {
@@ -32,7 +34,7 @@
     return given.length < 2 ? [given[0] ?? '', ''] : given;
   });
   const problem = $derived.by(() => {
-    if (text === label) return 'The texts and the labels must be in different columns.';
+    if (review.problem) return review.problem;
     if (dataset.classes.length <= MOST_CLASSES) return null;
     return `That column has ${plural(dataset.classes.length, 'different value')}; a project can have ${MOST_CLASSES} classes.`;
   });
@@ -92,7 +94,7 @@
       {/if}
     </div>
     <Preview {table} choice={{ text, label }} />
-    {#each table.notes as note (note)}<p class="quiet">{note}</p>{/each}
+    {#each table.notes.concat(review.note ?? []) as note (note)}<p class="quiet">{note}</p>{/each}
     <Problem message={problem} />
   </section>
 
