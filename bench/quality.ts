@@ -9,7 +9,7 @@ import { range, rowOf, type Matrix } from '../src/compute/arrays';
 import { Random } from '../src/compute/random';
 import { labelledPart } from '../src/data/dataset';
 import { DEFAULT_MODEL } from '../src/models/source';
-import { dvrl, TUNING } from '../src/valuation/dvrl/dvrl';
+import { dvrl } from '../src/valuation/dvrl/dvrl';
 import { labelPosterior } from '../src/valuation/label-posterior';
 
 /** The share of the wrong labels that lie in the lowest-valued fifth. */
@@ -24,7 +24,6 @@ const { values: flags, positionals: folders } = parseArgs({
   options: { seeds: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-Object.assign(TUNING, JSON.parse(process.env.T ?? '{}'));
 const { embedder } = await openBase({ model: DEFAULT_MODEL, backend: 'auto' });
 
 console.log(['data', 'seed', 'control', 'prior', 'dvrl', 'seconds'].join('\t'));

@@ -27,7 +27,13 @@ import type { Valuation, ValuationTask } from '../method';
 import { Estimator, type EstimatorInput } from './estimator';
 import { conditioner, rewards } from './predictors';
 
-export const TUNING = { STEPS: 150, MASKS: 16, BATCH_ROWS: 256, RATE: 1e-3, PRIOR_WEIGHT: 0.5 };
+const STEPS = 150;
+const MASKS = 16;
+const BATCH_ROWS = 256;
+/** Any faster, and the estimator fits the quirks of the trusted rows. */
+const RATE = 3e-4;
+/** The prior's log-odds are tempered, so that the masks still try both ways for most rows. */
+const PRIOR_WEIGHT = 0.5;
 const TRUSTED_ROWS_PER_STEP = 1024;
 const STAND_INS = 5;
 
@@ -70,7 +76,7 @@ function describeRows({ embeddings, labels }: LabelledEmbeddings, control: Matri
 }
 
 /** REINFORCE for independent draws: the gradient of minus the standardised reward, by logit. */
-export function policyGradient(
+function policyGradient(
   chances: readonly number[],
   masks: readonly (readonly number[])[],
   earned: readonly number[],
@@ -91,7 +97,6 @@ export async function reinforce(
   { control, priorLogits }: { control: Matrix; priorLogits: readonly number[] },
   job: Job,
 ): Promise<number[]> {
-  const { STEPS, MASKS, BATCH_ROWS, RATE } = TUNING;
   const condition = conditioner(train.embeddings, random);
   const [trainSet, trustedSet] = [train, trusted].map(({ embeddings, labels }) => ({
     embeddings: withOnes(condition(embeddings)),
@@ -140,7 +145,7 @@ export async function dvrl(given: ValuationTask, job: Job): Promise<Valuation> {
   const priorLogits = task.train.labels.map((label, row) => {
     const chances = rowOf(posterior, row);
     const others = sum(chances.with(label, 0));
-    return TUNING.PRIOR_WEIGHT * Math.log((chances[label] + 1e-12) / (others + 1e-12));
+    return PRIOR_WEIGHT * Math.log((chances[label] + 1e-12) / (others + 1e-12));
   });
   const values = await reinforce(task, { control, priorLogits }, job);
   return { values, suggestions: likeliest(posterior).map(({ label }) => label), warnings };
