@@ -46,6 +46,7 @@ export default defineConfig(({ mode }): UserConfig => {
   return {
     ...browser(),
     plugins: [svelte(), withoutOnnx(), samples(), devModels()],
+    optimizeDeps: { entries: ['index.html', 'workers/*.worker.ts'] },
     build: { outDir: 'dist/site' },
   };
 });

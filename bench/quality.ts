@@ -4,7 +4,7 @@
  */
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openBase, readInput, readLabelledInput } from '../src/cli/options';
+import { openBase, readInput, readLabelled } from '../src/cli/input';
 import { range, rowOf, type Matrix } from '../src/compute/arrays';
 import { Random } from '../src/compute/random';
 import { labelledPart } from '../src/data/dataset';
@@ -28,8 +28,8 @@ const { embedder } = await openBase({ model: DEFAULT_MODEL, backend: 'auto' });
 
 console.log(['data', 'seed', 'control', 'prior', 'dvrl', 'seconds'].join('\t'));
 for (const folder of folders) {
-  const input = await readLabelledInput(join(folder, 'train.csv'), {});
-  const valid = await readLabelledInput(join(folder, 'valid.csv'), {}, input.classes);
+  const input = await readLabelled(join(folder, 'train.csv'), {});
+  const valid = await readLabelled(join(folder, 'valid.csv'), {}, input.classes);
   const truth = await readInput(join(folder, 'truth.csv'), { text: 'true_label' });
   const train = await embedder.embedLabelled(labelledPart(input), {});
   const trusted = await embedder.embedLabelled(labelledPart(valid), {});

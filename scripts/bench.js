@@ -7,4 +7,4 @@ if (process.argv.includes('--node')) {
   setUp(['bench', 'lab']);
   ensureBrowser();
 }
-handOver('bench');
+await handOver('bench');

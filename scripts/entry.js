@@ -3,4 +3,4 @@ import { handOver, setUp } from './setup.js';
 
 const [name] = process.argv.splice(2, 1);
 setUp([name]);
-handOver(name);
+await handOver(name);

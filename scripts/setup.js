@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
@@ -63,6 +63,11 @@ function whenChanged(stamp, paths, work) {
  * @returns {void}
  */
 export function setUp(targets) {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (!(major > 22 || (major === 22 && minor >= 13) || (major === 20 && minor >= 19))) {
+    console.error(`Install Node.js 20.19, 22.13 or later; this is ${process.version}.`);
+    process.exit(1);
+  }
   whenChanged('node_modules/.winnow-stamp', ['package-lock.json'], () => {
     console.error('Installing packages...');
     npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
@@ -81,9 +86,9 @@ export function setUp(targets) {
 /**
  * Runs a built entry with this script's arguments, in the folder that the user called npm from.
  * @param {string} name
- * @returns {void}
+ * @returns {Promise<void>}
  */
-export function handOver(name) {
-  const args = [join(ROOT, `dist/node/${name}.js`), ...process.argv.slice(2)];
-  run(process.execPath, args, { cwd: process.env.INIT_CWD ?? process.cwd(), stdio: 'inherit' });
+export async function handOver(name) {
+  process.chdir(process.env.INIT_CWD ?? '.');
+  await import(pathToFileURL(join(ROOT, `dist/node/${name}.js`)).href);
 }

@@ -3,4 +3,4 @@ import { handOver, setUp } from './setup.js';
 const [command = '-'] = process.argv.slice(2);
 const serves = command === 'serve' || command.startsWith('-');
 setUp(serves ? ['winnow', 'site'] : ['winnow']);
-handOver('winnow');
+await handOver('winnow');

@@ -1,5 +1,4 @@
 /** What is run once on a backend before it is given real work. */
-import { range } from './arrays';
 import { deviceFault } from './faults';
 import type { Gpu, MatmulFamily } from './gpu';
 import { matmul } from './kernels/matmul';
@@ -30,27 +29,25 @@ async function timeProducts(rows: number, repeats: number): Promise<number> {
   return performance.now() - started;
 }
 
-/** Milliseconds for each row, from a load that grows until the clock can see it. */
-async function timePerRow(): Promise<number> {
-  await timeProducts(1, 1);
-  let perRow = Infinity;
-  for (const level of range(6)) {
-    const [rows, repeats] = level === 0 ? [128, 1] : [1024, 4 ** (level - 1)];
-    const elapsed = await timeProducts(rows, repeats);
-    perRow = elapsed / (rows * repeats);
-    if (elapsed > 25) break;
-  }
-  return perRow;
-}
+/** Rows and repeats. The first is plenty for a software adapter, and the last for any GPU. */
+const LOADS = [128, 1024, 4096, 16384, 65536].map((all) => [
+  Math.min(all, 1024),
+  Math.ceil(all / 1024),
+]);
+const MEASURABLE_MS = 10;
 
-/** Times both matmul families on this adapter and keeps the faster. */
+/** Times both matmul families on this adapter, at a load that the clock can see, and keeps the faster. */
 export async function chooseMatmulFamily(gpu: Gpu): Promise<void> {
-  const time = (family: MatmulFamily): Promise<number> => {
-    gpu.matmulFamily = family;
-    return timePerRow();
-  };
-  const registers = await time('registers');
-  gpu.matmulFamily = (await time('workgroup')) < registers ? 'workgroup' : 'registers';
+  for (const [rows, repeats] of LOADS) {
+    // The better of two, since the first may include compiling, and either may hit a pause.
+    const time = async (family: MatmulFamily): Promise<number> => {
+      gpu.matmulFamily = family;
+      return Math.min(await timeProducts(rows, repeats), await timeProducts(rows, repeats));
+    };
+    const [registers, workgroup] = [await time('registers'), await time('workgroup')];
+    gpu.matmulFamily = workgroup < registers ? 'workgroup' : 'registers';
+    if (Math.min(registers, workgroup) > MEASURABLE_MS) break;
+  }
   await checkKnownAnswer();
   trimMemory();
 }

@@ -1,4 +1,4 @@
-/** Names that people give to the two columns that matter, likeliest first. */
+/** Names that people give to the two columns that matter. Label names come likeliest first. */
 export const TEXT_NAMES = [
   ...['text', 'texts', 'sentence', 'message', 'content', 'body', 'review', 'comment', 'question'],
   ...['tweet', 'sms', 'utterance', 'document', 'description'],
@@ -8,6 +8,9 @@ export const LABEL_NAMES = [
   ...['labeltext', 'labelname', 'label', 'labels', 'class', 'category', 'intent', 'sentiment'],
   ...['target', 'topic', 'tag'],
 ];
+
+/** Columns that have few values, like labels, and are not labels. */
+export const NOT_LABEL_NAMES = ['split', 'set', 'fold', 'date', 'year', 'lang', 'language'];
 
 /** Makes names that differ only in case, spacing or underscores equal. */
 export function nameKey(name: string): string {

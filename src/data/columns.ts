@@ -1,5 +1,5 @@
 /** Which column holds the text, and which the label. */
-import { LABEL_NAMES, nameKey, TEXT_NAMES } from './column-names';
+import { LABEL_NAMES, nameKey, NOT_LABEL_NAMES, TEXT_NAMES } from './column-names';
 import { plural, type Table } from './table';
 
 export interface ColumnChoice {
@@ -8,20 +8,20 @@ export interface ColumnChoice {
 }
 
 const SAMPLE_ROWS = 5000;
-
 const LETTER = /\p{L}/u;
+const MISSING_MARK = /^(#?n\/?a|nan|null)$/i;
 
 function sampleOf(table: Table, column: number): string[] {
   return table.rows.slice(0, SAMPLE_ROWS).map((row) => row[column].trim());
 }
 
-function findKnown(
-  table: Table,
-  names: readonly string[],
-  taken: number | null,
-): number | undefined {
-  const keys = table.columns.map((name, column) => (column === taken ? '' : nameKey(name)));
-  return names.map((name) => keys.indexOf(name)).find((column) => column >= 0);
+/** A column with a usual name for labels, and with labels in it if there is such a one. */
+function namedLabels(table: Table, others: number[]): number | undefined {
+  const keys = table.columns.map(nameKey);
+  // In Winnow's own export, `label` is the current label, and any other column an older one.
+  const names = keys.includes('labelsource') ? ['label'] : LABEL_NAMES;
+  const found = names.flatMap((name) => others.filter((column) => keys[column] === name));
+  return found.find((column) => table.rows.some((row) => row[column].trim())) ?? found.at(0);
 }
 
 function findNamed(table: Table, name: string): number {
@@ -32,25 +32,29 @@ function findNamed(table: Table, name: string): number {
   throw new Error(`There is no column named "${name}". The columns are ${names}.`);
 }
 
-/** The column with the most letters, not counting repeated cells. */
-function wordiest(table: Table, taken: number | null): number {
-  const letters = table.columns.map((_, column) =>
-    column === taken
-      ? -1
-      : [...new Set(sampleOf(table, column))].join('').replace(/\P{L}/gu, '').length,
+/** `text`, or else the wordiest of the columns with a usual name for texts, or else of all. */
+function likeliestText(table: Table, others: number[]): number {
+  const keys = table.columns.map(nameKey);
+  const plain = others.find((column) => keys[column] === 'text');
+  if (plain !== undefined) return plain;
+  const named = others.filter((column) => TEXT_NAMES.some((name) => keys[column].endsWith(name)));
+  const candidates = named.length > 0 ? named : others;
+  const letters = candidates.map(
+    (column) => [...new Set(sampleOf(table, column))].join('').replace(/\P{L}/gu, '').length,
   );
-  return letters.indexOf(Math.max(...letters));
+  return candidates[letters.indexOf(Math.max(...letters))] ?? 0;
 }
 
 /** The only column that is mostly filled with a few repeated values. Of several, none is guessed. */
-function onlyCategorical(table: Table, text: number): number | null {
-  const candidates = [...table.columns.keys()].filter((column) => {
+function onlyCategorical(table: Table, others: number[]): number | null {
+  const candidates = others.filter((column) => {
+    if (NOT_LABEL_NAMES.includes(nameKey(table.columns[column]))) return false;
     const sample = sampleOf(table, column);
     const cells = sample.filter(Boolean).map(nameKey);
     const distinct = new Set(cells).size;
     const few =
       distinct > 1 && distinct < cells.length && distinct <= Math.max(20, cells.length / 5);
-    return column !== text && few && cells.length >= sample.length / 2;
+    return few && cells.length >= sample.length / 2;
   });
   return candidates.length === 1 ? candidates[0] : null;
 }
@@ -60,25 +64,33 @@ export function chooseColumns(
   table: Table,
   named: { text?: string; label?: string } = {},
 ): ColumnChoice {
+  const except = (taken: number | null | undefined): number[] =>
+    [...table.columns.keys()].filter((column) => column !== taken);
   const namedText = named.text === undefined ? null : findNamed(table, named.text);
   const label =
     named.label === undefined
-      ? (findKnown(table, LABEL_NAMES, namedText) ?? null)
+      ? namedLabels(table, except(namedText))
       : findNamed(table, named.label);
-  const text = namedText ?? findKnown(table, TEXT_NAMES, label) ?? wordiest(table, label);
-  return { text, label: label ?? onlyCategorical(table, text) };
+  const text = namedText ?? likeliestText(table, except(label));
+  return { text, label: label ?? onlyCategorical(table, except(text)) };
 }
 
 /** What makes this choice unusable, if anything, and what is only worth knowing. */
 export function reviewColumns(
   { columns, rows }: Table,
   { text, label }: ColumnChoice,
-): { problem?: string; note?: string } {
+): { problem?: string; notes: string[] } {
   const name = `"${columns[text]}"`;
-  if (text === label)
-    return { problem: `The column ${name} cannot hold both the texts and the labels.` };
-  if (!rows.some((row) => LETTER.test(row[text])))
-    return { problem: `The column ${name} holds no text.` };
+  const notes: string[] = [];
+  if (text === label) {
+    return { problem: `The column ${name} cannot hold both the texts and the labels.`, notes };
+  }
+  if (!rows.some((row) => LETTER.test(row[text]))) {
+    return { problem: `The column ${name} holds no text.`, notes };
+  }
   const empty = rows.filter((row) => row[text].trim() === '').length;
-  return empty > 0 ? { note: `Kept ${plural(empty, 'row')} with no text in ${name}.` } : {};
+  if (empty > 0) notes.push(`Kept ${plural(empty, 'row')} with no text in ${name}.`);
+  const mark = label !== null && rows.find((row) => MISSING_MARK.test(row[label].trim()))?.[label];
+  if (mark) notes.push(`"${mark}" is read as a class. If it means no label, empty those cells.`);
+  return { notes };
 }

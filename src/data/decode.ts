@@ -20,12 +20,12 @@ const ENCODINGS: Record<string, string> = {
   big5hkscs: 'big5',
 };
 
-export function decodeText(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array): { text: string; encoding: string } {
   const { encoding } = chardet.detect(bytes, {
     includeEncodings: Object.keys(ENCODINGS),
     maxBytes: bytes.length + 1,
     compatNames: false,
   });
   if (!encoding) throw new Error('This is not a text file. Save it as CSV, TSV or JSONL.');
-  return legacyHookDecode(bytes, ENCODINGS[encoding]);
+  return { text: legacyHookDecode(bytes, ENCODINGS[encoding]), encoding: ENCODINGS[encoding] };
 }

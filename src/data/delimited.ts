@@ -5,14 +5,20 @@ import { freeName, plural, type Table } from './table';
 
 const filled = ({ cells }: TextRecord): number => cells.filter((cell) => cell.trim()).length;
 
-/** A column's name is short, is no number, and does not come again further down its column. */
+/** Whether a cell comes again further down its column, as a label does and a column's name does not. */
+function recurs(records: readonly TextRecord[], at: number, column: number): boolean {
+  const { cells } = records[at];
+  const key = nameKey(cells[column]);
+  const below = records
+    .slice(at + 1, at + 2000)
+    .filter((other) => other.cells.join() !== cells.join());
+  return key !== '' && below.some((other) => nameKey(other.cells[column] ?? '') === key);
+}
+
 function looksLikeNames(records: readonly TextRecord[], at: number): boolean {
-  const below = records.slice(at + 1, at + 2000);
   return records[at].cells.every((cell, column) => {
-    const key = nameKey(cell);
     const sentence = cell.trim().split(/\s+/).length > 4 || cell.length > 60;
-    const repeats = key !== '' && below.some(({ cells }) => nameKey(cells[column] ?? '') === key);
-    return !sentence && !repeats && !/^[\d.,]+$/.test(key);
+    return !sentence && !/^[\d.,]+$/.test(cell.trim()) && !recurs(records, at, column);
   });
 }
 
@@ -31,18 +37,20 @@ function findStart(records: readonly TextRecord[]): { start: number; header: boo
     const oneWord = /^[\w-]+$/.test(top[0].cells[0].trim()) && looksLikeNames(records, 0);
     return { start: Math.max(start, 0), header: start >= 0 || oneWord };
   }
-  const header = known(records[firstWide]) > 0 || looksLikeNames(records, firstWide);
+  const header =
+    looksLikeNames(records, firstWide) ||
+    top[firstWide].cells.some((cell, at) => isKnownName(cell) && !recurs(records, firstWide, at));
   return { start: header ? firstWide : 0, header };
 }
 
 /** `headerChoice` overrules the guess about whether the first row holds column names. */
 export function readDelimited(text: string, headerChoice?: boolean): Table {
-  const records = readRecords(text);
-  if (records.length === 0) return { columns: [], rows: [], header: false, notes: [] };
+  const { records, notes } = readRecords(text);
+  if (records.length === 0) return { columns: [], rows: [], header: false, notes };
   const guess = findStart(records);
   const header = headerChoice ?? guess.header;
   const start = header ? guess.start : 0;
-  const notes = start > 0 ? [`Left out ${plural(start, 'title line')} above the header.`] : [];
+  if (start > 0) notes.push(`Left out ${plural(start, 'title line')} above the header.`);
 
   const names = header ? records[start].cells.map((cell) => cell.trim()) : [];
   const all = records.slice(header ? start + 1 : 0);
@@ -73,7 +81,8 @@ export function readDelimited(text: string, headerChoice?: boolean): Table {
   if (spilling.length > 0) {
     notes.push(`${plural(spilling.length, 'row')} spill into unnamed columns, which are kept.`);
   }
-  if (!header) notes.push('The first row was read as data, not as column names.');
-  else if (!names.some(isKnownName)) notes.push('The first row was read as column names.');
+  if (!header || !names.some(isKnownName) || !looksLikeNames(records, start)) {
+    notes.push(`The first row was read as ${header ? '' : 'data, not as '}column names.`);
+  }
   return { columns, rows, header, notes };
 }

@@ -58,7 +58,10 @@ function guessSeparator(text: string): string {
       .some(
         ({ cells }, at) => cells.length > 1 && cells.filter(isKnownName).length > Math.min(at, 1),
       );
-    return { separator, named, score: Math.max(regularity(records), regularity(literal)) };
+    const score = Math.max(regularity(records), regularity(literal));
+    const later = records.flatMap(({ cells }) => cells.slice(1));
+    const prose = score < 1 && later.filter((cell) => cell[0] === ' ').length > 0.9 * later.length;
+    return { separator, named, score: prose ? 0 : score };
   });
   const [best] = trials.sort((a, b) => Number(b.named) - Number(a.named) || b.score - a.score);
   if (best.named) return best.separator;
@@ -66,27 +69,43 @@ function guessSeparator(text: string): string {
   return best.score < 0.55 || isKnownName(first) ? NO_SEPARATOR : best.separator;
 }
 
+/** People who type a file often put a space after each separator, which would hide their quotes. */
+function splitQuoted(text: string, separator: string): Split {
+  const [first] = split(text, separator, true, 1).records;
+  if (first && first.cells.length > 1 && first.cells.slice(1).every((cell) => cell[0] === ' ')) {
+    const spaced = split(text, `${separator} `, true);
+    if (regularity(spaced.records) === 1) return spaced;
+  }
+  return split(text, separator, true);
+}
+
 /** The records that are not blank. */
-export function readRecords(file: string): TextRecord[] {
+export function readRecords(file: string): { records: TextRecord[]; notes: string[] } {
   // Excel's hint is blanked rather than removed, which keeps the line numbers.
   const hint = /^"?sep=(.)"?(?=[\r\n])/i.exec(file);
   const text = file.slice(hint?.[0].length);
   const separator = hint?.[1] ?? guessSeparator(text);
-  const quoted = split(text, separator, true);
+  const { records, badQuote } = splitQuoted(text, separator);
 
   // Tab-separated files and plain lines are often written with no quoting, and their quotes are text.
-  if (separator === NO_SEPARATOR && quoted.badQuote) return split(text, separator, false).records;
-  if (separator === '\t') {
-    const { records } = split(text, separator, false);
-    const differs = quoted.badQuote !== undefined || records.length !== quoted.records.length;
-    const body = records.slice(records.findIndex(({ cells }) => cells.length > 1));
-    if (differs && regularity(body) === 1) return records;
+  if (separator === NO_SEPARATOR && badQuote) {
+    const note = `The quote on line ${badQuote} does not close, so each line is a row, quotes and all.`;
+    return { records: split(text, separator, false).records, notes: [note] };
   }
-  if (quoted.badQuote) {
+  if (separator === '\t') {
+    const literal = split(text, separator, false).records;
+    const differs = badQuote !== undefined || literal.length !== records.length;
+    const body = literal.slice(literal.findIndex(({ cells }) => cells.length > 1));
+    if (differs && regularity(body) === 1) return { records: literal, notes: [] };
+  }
+  if (badQuote) {
     throw new Error(
-      `A quoted cell that starts on line ${quoted.badQuote} does not close properly. ` +
+      `A quoted cell that starts on line ${badQuote} does not close properly. ` +
         'End it with a quote, and double any quote inside it.',
     );
   }
-  return quoted.records;
+  const holdsRows = (cell: string): boolean => cell.includes('\n') && cell.includes('\t');
+  const merged = separator === '\t' && records.find(({ cells }) => cells.some(holdsRows));
+  const notes = merged ? [`A quote on line ${merged.line} joins several lines into one row.`] : [];
+  return { records, notes };
 }

@@ -18,3 +18,9 @@ export function freeName(name: string, taken: readonly string[]): string {
   for (let suffix = 2; taken.includes(candidate); suffix++) candidate = `${name}_${suffix}`;
   return candidate;
 }
+
+/** The first few names, in quotes, for a message. */
+export function quoted(names: readonly string[]): string {
+  const shown = names.slice(0, 10).map((name) => `"${name}"`);
+  return shown.join(', ') + (names.length > shown.length ? ' and more' : '');
+}

@@ -43,6 +43,8 @@ export function hubFolder(id: string, hub = HUB): string {
 }
 
 async function download(url: URL, file: string, job: Job): Promise<Uint8Array | undefined> {
+  const stage = `Downloading ${file}`;
+  job.onProgress?.({ stage, done: 0, total: 1 });
   const response = await fetch(url, { signal: job.signal });
   if (response.status === 404) return undefined;
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
@@ -53,7 +55,7 @@ async function download(url: URL, file: string, job: Job): Promise<Uint8Array | 
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       done += chunk.length;
-      job.onProgress?.({ stage: `Downloading ${file}`, done, total: Math.max(done, total) });
+      job.onProgress?.({ stage, done, total: Math.max(done, total) });
       stream.enqueue(chunk);
     },
   });

@@ -1,5 +1,6 @@
 /** Naming a project's classes, and matching another file's labels to them. */
 import { classKey, labelledPart, tidyClassName, type Dataset } from '../data/dataset';
+import { quoted } from '../data/table';
 import type { ProjectRecord, TrustedFile } from './records';
 
 /** Throws, with the reason, unless these can be a project's classes. */
@@ -28,10 +29,7 @@ export function asTrustedFile(
   }
   const unknown = dataset.classes.filter((label) => !indices.has(classKey(label)));
   if (unknown.length > 0) {
-    const shown = unknown.slice(0, 5).map((label) => `"${label}"`);
-    throw new Error(
-      `${name} has labels that are not classes of this project: ${shown.join(', ')}.`,
-    );
+    throw new Error(`${name} has labels that are not classes of this project: ${quoted(unknown)}.`);
   }
   return {
     name,

@@ -26,15 +26,16 @@ export function predictionColumns(
   };
 }
 
-/** Rows that were not valued get empty cells. */
+/** A value is a verdict on a label, so a row whose label has changed since gets none. */
 export function valuationColumns(
-  { rows, values, suggestions }: RowValues,
-  rowCount: number,
+  { rows, labels, values, suggestions }: RowValues,
+  currentLabels: readonly (number | null)[],
   classes: readonly string[],
 ): AddedColumns {
-  const blank = (): string[] => new Array<string>(rowCount).fill('');
+  const blank = (): string[] => currentLabels.map(() => '');
   const columns = { value: blank(), suggested_label: blank() };
   rows.forEach((row, at) => {
+    if (labels[at] !== currentLabels[row]) return;
     columns.value[row] = values[at].toFixed(8);
     columns.suggested_label[row] = classes[suggestions[at]];
   });

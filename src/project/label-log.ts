@@ -22,6 +22,8 @@ export interface LabelState {
   skipped: Set<number>;
   /** What an undo would take back. */
   last: LogEntry | undefined;
+  /** What was taken back, if the latest entry is an undo. */
+  justUndone: LogEntry | undefined;
 }
 
 export function replay(
@@ -30,11 +32,13 @@ export function replay(
 ): LabelState {
   const undone = new Set(log.flatMap((entry) => (entry.kind === 'undo' ? [entry.target] : [])));
   const standing = log.filter((entry) => entry.kind !== 'undo' && !undone.has(entry.id));
+  const latest = log.at(-1);
   const state: LabelState = {
     labels: [...fileLabels],
     decided: new Map(),
     skipped: new Set(),
     last: standing.at(-1),
+    justUndone: latest?.kind === 'undo' ? log.find(({ id }) => id === latest.target) : undefined,
   };
   for (const entry of standing) {
     if (entry.kind === 'label') {

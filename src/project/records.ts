@@ -28,9 +28,10 @@ export interface TrustedFile extends LabelledTexts {
   name: string;
 }
 
-/** A valuation, with the place of each valued row in the file. */
+/** A valuation, with the place of each valued row in the file, and the label that was valued. */
 export interface RowValues extends Valuation {
   rows: number[];
+  labels: number[];
 }
 
 export interface FinetunedRecord {

@@ -1,5 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
@@ -16,6 +24,9 @@ writeFileSync(
 );
 writeFileSync(join(folder, 'valid.csv'), asCsv(valid));
 writeFileSync(join(folder, 'plain.jsonl'), '{"text": "my card"}\n{"text": ""}\n');
+writeFileSync(join(folder, 'numbered.csv'), 'text,label\none,0\ntwo,1');
+mkdirSync(join(folder, 'theirs'));
+writeFileSync(join(folder, 'theirs/config.json'), '{}');
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function winnow(line, ...more) {
@@ -41,8 +52,9 @@ test('inspect', () => {
   );
 });
 
-test('embed writes unit-length rows that NumPy can read', () => {
-  expect(succeeds('embed plain.jsonl --out e.npy --model', tiny)).toBe('');
+test('embed writes unit-length rows that NumPy can read, through a link too', () => {
+  symlinkSync('e.npy', join(folder, 'link.npy'));
+  expect(succeeds('embed plain.jsonl --out link.npy --model', tiny)).toBe('');
   const bytes = bytesOf('e.npy');
   const start = 10 + bytes.readUInt16LE(8);
   expect(bytes.toString('latin1', 0, start)).toMatch(/^\x93NUMPY.*'<f4'.*\(2, 36\), } *\n$/s);
@@ -100,6 +112,9 @@ test.each([
   ['train clean.csv --out valid.csv', 'is not a folder'],
   ['train clean.csv --out never --seed x', 'whole number'],
   ['train clean.csv --out never --model ./nowhere', 'neither a folder'],
+  ['embed clean.csv --out ./clean.csv', 'also an input'],
+  ['train clean.csv --out theirs', 'Winnow did not write'],
+  ['train clean.csv --valid numbered.csv --out never', 'no training row has: "0", "1"'],
   ['value noisy.csv --out never', '--valid'],
   ['predict clean.csv --out never --model .', 'has no config.json'],
 ])('%s fails and says why', (line, reason) => {

@@ -32,6 +32,7 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
     await app.sees('106 of 200 labelled');
     await page.keyboard.press('u');
     await expect(app.text).toHaveText(mistaken);
+    await app.sees('Undid “billing” on row');
     await page.reload();
     await app.sees('105 of 200 labelled');
     await expect(app.engine).toContainText('Running on WebGPU');
@@ -42,6 +43,9 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
     await app.button('Start fine-tuning').click();
     await expect(page.getByRole('img', { name: /Loss over \d+ of 90 steps/ })).toBeVisible();
     await app.sees(/\d+ (s|min) left/);
+    page.once('dialog', (dialog) => dialog.dismiss());
+    await page.getByRole('link', { name: 'Winnow' }).click();
+    await expect(page).toHaveURL(/model$/);
     await app.button('Cancel').click();
     await app.sees('Cancelled.');
     await app.button('Start fine-tuning').click();

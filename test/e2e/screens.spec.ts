@@ -80,3 +80,15 @@ test('a project is open in one tab at a time, and can be deleted', async ({ app,
   await page.goBack();
   await expect(app.alert).toContainText('no such project');
 });
+
+test('a doubled key press labels only the row that was shown', async ({ app, page }) => {
+  await app.start(tickets(9, 1).map((row, at) => (at < 3 ? row : { ...row, label: '' })));
+  const text = await app.text.textContent();
+  await page.evaluate(() => {
+    for (const key of '11')
+      document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+  });
+  await expect(app.text).not.toHaveText(text);
+  await app.answer('s');
+  await app.sees('4 of 9 labelled');
+});

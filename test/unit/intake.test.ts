@@ -41,6 +41,8 @@ describe('files as people save them', () => {
     'no header': '"it broke, again",bug\nrefund me,billing\nno sound,bug',
     'unknown names': 'v1,v2,,\nbug,"it broke, again",,\nbilling,refund me,,\nbug,no sound,,',
     'trailing separators': 'text,label\n"it broke, again",bug,\nrefund me,billing,\nno sound,bug,',
+    'spaces after separators':
+      '"label", "text"\nbug, "it broke, again"\nbilling, refund me\nbug, "no sound"',
     'a Markdown fence':
       '```csv\ntext,label\n"it broke, again",bug\nrefund me,billing\nno sound,bug\n```\n',
     'a full stop after a label':
@@ -91,6 +93,24 @@ describe('nothing is merged or dropped in silence', () => {
     );
   });
 
+  test('a first label that is also a usual column name is no header', () => {
+    expect(pairs('Where is it?,question\nLove it,praise\nWhy so slow?,question')[0]).toEqual([
+      'Where is it?',
+      'question',
+    ]);
+  });
+
+  test('commas in prose are no separators', () => {
+    const texts = ['Good, but slow', 'Nice, thanks', 'Bad, very bad', 'OK, fine', 'Love it'];
+    expect(tableOf(['Feedback', ...texts].join('\n')).rows.flat()).toEqual(texts);
+  });
+
+  test.each([
+    ['read as windows-1252', Buffer.from('text,label\nLe cafÃ© est froid,a\nUn café,b', 'latin1')],
+    ['line 2 joins several lines', 'label\ttext\na\t"Call me\nb\nc\tA tablet of 5"\nd\tBye'],
+    ['line 2 does not close', 'text\n"Call me\nBye now'],
+  ])('a note says: %s', (note, content) => expect(tableOf(content).notes.join()).toContain(note));
+
   test('the header guess can be overruled', () => {
     expect(tableOf('hello,a\nbye,b', 'f.csv', false).rows).toHaveLength(2);
     expect(tableOf('1,2\n3,4', 'f.csv', true).columns).toEqual(['1', '2']);
@@ -128,6 +148,20 @@ describe('columns', () => {
     );
   });
 
+  test.each([
+    ['text,label_original,label_text,label,label_source\nwords,0,neg,pos,person', 0, 3],
+    ['text,label_text,label\nwords,,pos', 0, 2],
+    ['text,label,label_text\nwords,0,neg', 0, 2],
+    ['review,review_text,sentiment\n5 stars,It works very well,pos', 1, 2],
+    ['text,split\none,train\ntwo,train\nthree,test', 0, null],
+  ])('%j', (file, text, label) => expect(chooseColumns(tableOf(file))).toEqual({ text, label }));
+
+  test('a mark for a missing value is pointed out', () => {
+    expect(
+      reviewColumns(tableOf('text,label\none,a\ntwo,NA'), { text: 0, label: 1 }).notes[0],
+    ).toContain('"NA"');
+  });
+
   test('one column may have a name of its own', () => {
     expect(tableOf('user_feedback\nit broke\nall good').columns).toEqual(['user_feedback']);
     expect(tableOf('it broke\nall good').rows).toHaveLength(2);
@@ -138,7 +172,7 @@ describe('columns', () => {
     expect(review('id,label\n1,a\n2,b').problem).toBe('The column "id" holds no text.');
     expect(review('label\na\nb').problem).toContain('cannot hold both');
     expect(review('text,label\n,a\nfine,b')).toEqual({
-      note: 'Kept 1 row with no text in "text".',
+      notes: ['Kept 1 row with no text in "text".'],
     });
   });
 

@@ -1,12 +1,16 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { modelSource } from '../../src/cli/host/cache';
 import { range, rowOf, sum } from '../../src/compute/arrays';
 import { startBackend } from '../../src/compute/backend';
 import { TimeLeft } from '../../src/compute/job';
 import { Random } from '../../src/compute/random';
 import { score } from '../../src/evaluation/metrics';
 import { classProbabilities } from '../../src/models/head';
+import { readTrainedModel } from '../../src/models/model';
+import { fetchModel } from '../../src/models/source';
 import { Ranker } from '../../src/selection/ranker';
+import { predict } from '../../src/training/features';
 import { DEFAULT_RECIPE, finetune } from '../../src/training/finetune';
 import { fitHead } from '../../src/training/fit-head';
 import { warmUpThenDecay } from '../../src/training/optimiser';
@@ -154,4 +158,12 @@ test('time left follows the pace of the current stage', () => {
   expect(timeLeft.update({ stage: 'a', done: 1, total: 11 }, 5000)).toBeNull();
   expect(timeLeft.update({ stage: 'a', done: 3, total: 11 }, 6000)).toBe(4);
   expect(timeLeft.update({ stage: 'b', done: 5, total: 11 }, 7000)).toBeNull();
+});
+
+test('a model of format 1 predicts as it did when it was released', async () => {
+  const model = readTrainedModel(await fetchModel(modelSource('test/released/model-format-1')));
+  const { data } = await predict(model, ['refund my card payment', 'crash error again']);
+  expect(model.classifier.classes).toEqual(['billing', 'bug']);
+  expect(data[0]).toBeCloseTo(0.910228, 4);
+  expect(data[3]).toBeCloseTo(0.890712, 4);
 });

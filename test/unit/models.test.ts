@@ -100,7 +100,7 @@ describe('downloads, from a stand-in for the Hub', () => {
     const seen = [];
     const source = firstOf(at('index'), at('busy'), at('hub'));
     const bytes = await source('config.json', { onProgress: ({ done }) => seen.push(done) });
-    expect([Buffer.from(bytes).toString(), seen]).toEqual(['{}', [2]]);
+    expect([Buffer.from(bytes).toString(), seen]).toEqual(['{}', [0, 0, 0, 2]]);
     expect(await at('hub')('other.json', {})).toBeUndefined();
   });
 

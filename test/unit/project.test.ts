@@ -32,14 +32,15 @@ test('skipped rows come back, and that too can be undone', () => {
   expect([1, 2, 3].map((length) => after(...log.slice(0, length)).skipped.size)).toEqual([1, 0, 1]);
 });
 
-test('exports say where each label came from, and leave other rows blank', () => {
+test('exports say where each label came from, and give no value for a changed label', () => {
   expect(labelColumns(after(label(2, 1)), ['a', 'b'])).toEqual({
     label: ['a', '', 'b'],
     label_source: ['file', '', 'person'],
   });
-  expect(valuationColumns({ rows: [1], values: [0.25], suggestions: [1] }, 2, ['a', 'b'])).toEqual({
-    value: ['', '0.25000000'],
-    suggested_label: ['', 'b'],
+  const valued = { rows: [1, 2], labels: [0, 0], values: [0.25, 0.1], suggestions: [1, 1] };
+  expect(valuationColumns(valued, [null, 0, 1], ['a', 'b'])).toEqual({
+    value: ['', '0.25000000', ''],
+    suggested_label: ['', 'b', ''],
   });
 });
 

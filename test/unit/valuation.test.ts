@@ -41,7 +41,7 @@ test('dvrl ranks wrong labels lowest, suggests the right ones, and repeats with 
   const { values, suggestions, warnings } = await dvrl(task(), {});
   expect(found(values)).toBeGreaterThanOrEqual(0.95);
   expect(suggestions.filter((label, row) => label === row % 3).length).toBeGreaterThanOrEqual(195);
-  expect(warnings).toEqual([]);
+  expect(warnings).toEqual([expect.stringContaining('only 45 trusted rows')]);
   expect((await dvrl(task(), {})).values).toEqual(values);
 });
 

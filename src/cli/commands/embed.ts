@@ -2,13 +2,14 @@ import { writeNpy } from '../../data/npy';
 import { plural } from '../../data/table';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
-import { modelCommand, openBase, readInput, type ModelOptions } from '../options';
+import { openBase, readTexts } from '../input';
+import { modelCommand, type ModelOptions } from '../options';
 
 export const embed = modelCommand('embed', 'write a unit-length embedding for each row', {
   kind: 'file',
   description: 'the .npy file to write',
 }).action(async (file: string, options: ModelOptions): Promise<void> => {
-  const { texts } = await readInput(file, options);
+  const { texts } = await readTexts(file, options);
   const { embedder } = await openBase(options);
   const { data, rows, columns } = await embedder.embed(texts, terminalJob());
   await writeWhole(options.out, writeNpy(data, rows, columns));

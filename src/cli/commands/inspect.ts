@@ -1,6 +1,7 @@
 import { labelledPart } from '../../data/dataset';
 import { classCounts } from '../../training/examples';
-import { fileCommand, readInput, type FileOptions } from '../options';
+import { readInput } from '../input';
+import { fileCommand, type FileOptions } from '../options';
 
 export const inspect = fileCommand('inspect', 'show what is read from a file')
   .option('--rows', 'print each row as {"text", "label"}, one a line')

@@ -9,7 +9,8 @@ import { predict as probabilitiesOf } from '../../training/features';
 import { modelSource } from '../host/cache';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
-import { modelCommand, readInput, startCompute, type ModelOptions } from '../options';
+import { readTexts, startCompute } from '../input';
+import { modelCommand, type ModelOptions } from '../options';
 
 export const predict = modelCommand(
   'predict',
@@ -17,7 +18,7 @@ export const predict = modelCommand(
   { kind: 'file', description: 'the CSV file to write' },
   new Option('--model <dir>', 'a model that Winnow trained').makeOptionMandatory(),
 ).action(async (file: string, options: ModelOptions): Promise<void> => {
-  const { table, texts } = await readInput(file, options);
+  const { table, texts } = await readTexts(file, options);
   const model = readTrainedModel(await fetchModel(modelSource(options.model)));
   await startCompute(options);
   const predictions = likeliest(await probabilitiesOf(model, texts, terminalJob()));

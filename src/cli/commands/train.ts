@@ -9,13 +9,8 @@ import { writeModel } from '../../models/model';
 import { TRAIN } from '../../training/learners';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
-import {
-  modelCommand,
-  openBase,
-  readLabelledInput,
-  wholeNumber,
-  type ModelOptions,
-} from '../options';
+import { openBase, readLabelled } from '../input';
+import { modelCommand, wholeNumber, type ModelOptions } from '../options';
 
 interface TrainOptions extends ModelOptions {
   learner: Learner;
@@ -35,10 +30,10 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
   .option('--valid <file>', 'labelled rows to score the model on; they are not trained on')
   .option('--epochs <n>', 'for finetune (default: 4, or more on few rows)', wholeNumber(1))
   .action(async (file: string, options: TrainOptions): Promise<void> => {
-    const input = await readLabelledInput(file, options);
+    const input = await readLabelled(file, options);
     const { classes } = input;
     const valid =
-      options.valid && labelledPart(await readLabelledInput(options.valid, options, classes));
+      options.valid && labelledPart(await readLabelled(options.valid, options, classes));
     const examples = labelledPart(input);
     const settings = { classes, random: new Random(options.seed), epochs: options.epochs };
     const job = terminalJob();

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { lstatSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
@@ -13,6 +14,9 @@ export async function readIfThere(path: string): Promise<Uint8Array | undefined>
 
 /** Writes beside the target and renames, so that nobody ever finds half a file. */
 export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
+  // A rename would replace a link, a pipe or a device such as /dev/stdout, and not write to it.
+  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)
+    return writeFile(path, content);
   await mkdir(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID()}.part`;
   try {

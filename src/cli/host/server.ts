@@ -14,6 +14,7 @@ type Middleware = (...args: [...Parameters<RequestListener>, next: () => void]) 
 export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
   const source = modelSource(idOrFolder);
   const id = idOrFolder === DEFAULT_MODEL ? DEFAULT_MODEL : 'local/model';
+  const underWay = new Map<string, Promise<Uint8Array | undefined>>();
   return (request, response, next) => {
     if (request.url === '/models/index.json') {
       response.setHeader('content-type', 'application/json').end(JSON.stringify({ default: id }));
@@ -21,7 +22,11 @@ export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
     }
     const file = MODEL_FILES.find((name) => request.url === `/models/${id}/${name}`);
     if (!file) return next();
-    source(file, terminalJob()).then(
+    // A reload during the first download waits for that one, and does not start another.
+    const reading =
+      underWay.get(file) ?? source(file, terminalJob()).finally(() => underWay.delete(file));
+    underWay.set(file, reading);
+    reading.then(
       (bytes) =>
         response.writeHead(bytes ? 200 : 404, { 'content-length': bytes?.length ?? 0 }).end(bytes),
       (error: unknown) => {

@@ -26,7 +26,7 @@ export const addColumnSums = kernel<ColumnSumArgs>({
         fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
           var total = 0.0;
           for (var row = local.y; row < u.rows; row += 16u) {
-            let at = row * u.columns + id.x;
+            let at = row * u.columns + min(id.x, u.columns - 1u);
             total += values[at] ${weights ? '* weights[at]' : ''};
           }
           partial[local.y][local.x] = total;

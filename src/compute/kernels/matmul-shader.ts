@@ -34,9 +34,11 @@ export interface MatmulArgs {
 
 /** `NAME4(row, column)` reads four neighbours in a row; `wide` rows are a whole number of vec4s. */
 function reader(name: string, width: string, wide: boolean): string {
+  // WGSL lets an implementation end a thread that reads out of bounds, so the index is clamped.
+  const element = (index: string): string => `${name}[min(${index}, arrayLength(&${name}) - 1u)]`;
   const value = wide
-    ? `${name}[at / 4u]`
-    : `vec4f(${unroll(4, (lane) => `${name}[at + ${lane}u]`, ', ')})`;
+    ? element('at / 4u')
+    : `vec4f(${unroll(4, (lane) => element(`at + ${lane}u`), ', ')})`;
   return `fn ${name}4(row: u32, column: u32) -> vec4f {
     let at = row * ${width} + column;
     return ${value};

@@ -31,7 +31,9 @@
   <h2>Fine-tune</h2>
   <p class="quiet">
     {#if trainable}
-      Trains the whole model on your {plural(labelled, 'label')}. You can go on labelling meanwhile.
+      Trains the whole model on your {plural(labelled, 'label')}{holdBack && canHoldBack
+        ? ', less a fifth to test it on'
+        : ''}. You can go on labelling meanwhile.
     {:else}
       Label rows of at least two classes first.
     {/if}

@@ -6,6 +6,7 @@
   import type { Session } from '../state/session.svelte';
   import ClassButtons from '../widgets/ClassButtons.svelte';
   import ClassTally from '../widgets/ClassTally.svelte';
+  import RowText from '../widgets/RowText.svelte';
   import UndoButton from '../widgets/UndoButton.svelte';
 
   let { session }: { session: Session } = $props();
@@ -35,7 +36,7 @@
     {#if queue.current}
       {const { row } = $derived(queue.current)}
       <p class="quiet">Row {row + 1}. {reason}</p>
-      {#key row}<p class="reading" dir="auto" data-testid="row-text">{project.texts[row]}</p>{/key}
+      <RowText text={project.texts[row]} />
       <ClassButtons {classes} onpick={(label) => queue.label(label)} />
       <div class="row">
         <button onclick={() => queue.skip()}><kbd>S</kbd> Skip</button>

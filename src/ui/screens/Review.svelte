@@ -57,8 +57,8 @@
   <section class="card">
     <h2>1. Rows you trust</h2>
     <p class="quiet">
-      Wrong labels are found by comparing with rows that you know are right. Twenty or more for each
-      class work best.
+      Wrong labels are found by comparing with rows that you know are right. A hundred or more work
+      best.
     </p>
     {#if trustedFile}
       <p>

@@ -94,7 +94,7 @@
       {/if}
     </div>
     <Preview {table} choice={{ text, label }} />
-    {#each table.notes.concat(review.note ?? []) as note (note)}<p class="quiet">{note}</p>{/each}
+    {#each [...table.notes, ...review.notes] as note (note)}<p class="quiet">{note}</p>{/each}
     <Problem message={problem} />
   </section>
 

@@ -36,9 +36,8 @@
     return () => void opening.then((opened) => opened?.close());
   });
 
-  function confirmLeaving(event: MouseEvent): void {
-    if (session?.busy && !confirm('Leaving stops the job that is running. Leave?'))
-      event.preventDefault();
+  export function mayLeave(): boolean {
+    return !session?.busy || confirm('Leaving stops the job that is running. Leave?');
   }
 </script>
 
@@ -47,7 +46,7 @@
 
 <main>
   <header class="row">
-    <Brand onclick={confirmLeaving} />
+    <Brand />
     {#if session}
       {const { record, saving, saveError } = $derived(session.project)}
       <h1 class="clipped">{record.name}</h1>

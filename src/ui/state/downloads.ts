@@ -36,7 +36,7 @@ export function downloadRows(session: Session, learner?: Learner): void {
     const added = {
       ...labelColumns(state, record.classes),
       ...predicted,
-      ...(parts.values && valuationColumns(parts.values, record.rowCount, record.classes)),
+      ...(parts.values && valuationColumns(parts.values, state.labels, record.classes)),
     };
     const csv = await withFiles((files) => files.csv(parts.source, added));
     job.signal.throwIfAborted();

@@ -83,14 +83,17 @@ export class Queue {
       }
       this.error = null;
     } catch (error) {
-      this.error = messageOf(error);
+      // A ranker that was stopped is being replaced.
+      if (!(error instanceof DOMException)) this.error = messageOf(error);
     }
   }
 
   private answer(record: (question: Question) => Promise<void>): Promise<unknown> {
+    const shown = this.current;
     return this.project.act(async () => {
-      if (!this.current) return;
-      await record(this.current);
+      // A second press before the next row appears must not answer a row that nobody has read.
+      if (!shown || shown !== this.current) return;
+      await record(shown);
       await Promise.race([
         this.refit(),
         new Promise((resolve) => setTimeout(resolve, PATIENCE_MS)),

@@ -54,13 +54,14 @@ export class Session {
       this.ranker?.close();
       const ranker = (this.ranker = new RankerClient(order.length));
       this.embeddedRows = 0;
-      let ranked = 0;
-      const onRows = async (first: number, rows: Matrix): Promise<void> => {
-        await ranker.addEmbeddings(order.slice(first, first + rows.rows), rows);
+      let nextRanking = 0;
+      const onRows = (first: number, rows: Matrix): void => {
+        // The engine does not wait for the ranker, whose faults show up in the next refit.
+        ranker.addEmbeddings(order.slice(first, first + rows.rows), rows).catch(() => {});
         this.embeddedRows = first + rows.rows;
-        if (performance.now() - ranked < RERANK_MS) return;
-        ranked = performance.now();
-        void this.queue.refit();
+        if (performance.now() < nextRanking) return;
+        nextRanking = Infinity;
+        void this.queue.refit().then(() => (nextRanking = performance.now() + RERANK_MS));
       };
       const shuffled = order.map((row) => texts[row]);
       await this.engine.run(job, (engine, ...ticket) =>
@@ -102,7 +103,11 @@ export class Session {
       const valuation = await this.engine.run(job, (engine, ...ticket) =>
         engine.value(lesson, trusted, ...ticket),
       );
-      await project.setPart('values', { ...valuation, rows: examples.rows });
+      await project.setPart('values', {
+        ...valuation,
+        rows: examples.rows,
+        labels: examples.labels,
+      });
     });
   }
 

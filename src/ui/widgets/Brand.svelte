@@ -1,7 +1,7 @@
 <script lang="ts">
   import { START_LINK } from '../routes';
 
-  let { onclick }: { onclick?: (event: MouseEvent) => void } = $props();
+  let { onclick }: { onclick?: () => void } = $props();
 </script>
 
 <a class="row" href={START_LINK} {onclick}>

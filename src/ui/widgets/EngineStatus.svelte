@@ -16,7 +16,8 @@
       return `The model has read all ${all} rows.`;
     if (running && !progress) return 'Loading the model…';
     if (running && progress?.stage.startsWith('Downloading')) {
-      return `Downloading the model: ${percent(progress.done / progress.total)}`;
+      const { done, total } = progress;
+      return `Downloading the model, which happens only once${done ? `: ${percent(done / total)}` : '…'}`;
     }
     const left = running ? describeTimeLeft(secondsLeft) : '';
     return `The model has read ${count(session.embeddedRows)} of ${all} rows${left && `, ${left}`}.`;

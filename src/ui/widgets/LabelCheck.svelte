@@ -3,6 +3,7 @@
   import { onShortcut } from '../keys';
   import type { Session } from '../state/session.svelte';
   import ClassButtons from './ClassButtons.svelte';
+  import RowText from './RowText.svelte';
   import UndoButton from './UndoButton.svelte';
 
   interface Props {
@@ -18,35 +19,35 @@
   const given = $derived(item ? project.state.labels[item.row]! : -1);
   const suggestion = $derived(item?.suggestion === given ? undefined : item?.suggestion);
 
-  /** The label is looked up when the action's turn comes, since the row may have changed by then. */
-  function decide(choose: () => number | undefined): unknown {
+  function decide(label: number | undefined): unknown {
+    const row = item?.row;
     return project.act(async () => {
-      const label = choose();
-      if (!item || label === undefined) return;
+      // A second press before the next row appears must not answer a row that nobody has read.
+      if (row === undefined || row !== item?.row || label === undefined) return;
       const trusted = pickedBy === 'trust-check';
-      await project.append({ kind: 'label', row: item.row, classes: [label], trusted, pickedBy });
+      await project.append({ kind: 'label', row, classes: [label], trusted, pickedBy });
       void session.queue.refit();
     });
   }
 
-  const keep = (): unknown => decide(() => given);
-  const accept = (): unknown => decide(() => suggestion);
+  const keep = (): unknown => decide(given);
+  const accept = (): unknown => decide(suggestion);
 </script>
 
 <svelte:window onkeydown={onShortcut(() => ({ k: keep, a: accept }))} />
 
 {#if item}
-  <p class="reading" dir="auto" data-testid="row-text">{project.texts[item.row]}</p>
+  <RowText text={project.texts[item.row]} />
   <div class="row">
     <button onclick={keep}><kbd>K</kbd> Keep <strong><bdi>{classes[given]}</bdi></strong></button>
     {#if suggestion !== undefined}
-      <button class="primary" onclick={accept}>
-        <kbd>A</kbd> Change to <bdi>{classes[suggestion]}</bdi>
+      <button onclick={accept}>
+        <kbd>A</kbd> Change to <strong><bdi>{classes[suggestion]}</bdi></strong>
       </button>
     {/if}
     <UndoButton {session} />
   </div>
-  <ClassButtons {classes} onpick={(label) => decide(() => label)} />
+  <ClassButtons {classes} onpick={decide} />
 {:else}
   <div class="row">
     <p>No rows are left to check.</p>

@@ -17,6 +17,7 @@ import {
 } from '../../compute/arrays';
 import { checkpoint, type Job } from '../../compute/job';
 import { trimMemory } from '../../compute/memory';
+import { quoted } from '../../data/table';
 import { likeliest } from '../../evaluation/metrics';
 import { pickExamples } from '../../training/cross-validation';
 import type { LabelledEmbeddings } from '../../training/examples';
@@ -36,6 +37,7 @@ const RATE = 3e-4;
 const PRIOR_WEIGHT = 0.5;
 const TRUSTED_ROWS_PER_STEP = 1024;
 const STAND_INS = 5;
+const FEW_TRUSTED_ROWS = 100;
 
 const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
@@ -52,7 +54,7 @@ function coverEveryClass(task: ValuationTask): { trusted: LabelledEmbeddings; wa
       order.filter((row) => train.labels[row] === label).slice(0, STAND_INS),
     ),
   );
-  const names = missing.map((label) => `"${classes[label]}"`).join(', ');
+  const names = quoted(missing.map((label) => classes[label]));
   return {
     trusted: {
       embeddings: stackRows(trusted.embeddings, standIns.embeddings),
@@ -140,6 +142,10 @@ export async function reinforce(
 
 export async function dvrl(given: ValuationTask, job: Job): Promise<Valuation> {
   const { trusted, warnings } = coverEveryClass(given);
+  const { length } = given.trusted.labels;
+  if (length < FEW_TRUSTED_ROWS) {
+    warnings.push(`With only ${length} trusted rows, expect right labels among the lowest values.`);
+  }
   const task = { ...given, trusted };
   const { control, posterior } = await labelPosterior(task, job);
   const priorLogits = task.train.labels.map((label, row) => {

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { test } from './app';
+
+/** Runs in the page. It writes version 1 (10 to IndexedDB) with no code of the app's. */
+async function writeVersion1({ stores, model }) {
+  const files = model.map(([name, bytes]) => [name, new Blob([new Uint8Array(bytes)])]);
+  stores.parts.find(({ name }) => name === 'finetuned').value.files = Object.fromEntries(files);
+  indexedDB.deleteDatabase('winnow');
+  const opening = indexedDB.open('winnow', 10);
+  opening.onupgradeneeded = () => {
+    const create = (name, options, index) => {
+      const store = opening.result.createObjectStore(name, options);
+      store.createIndex(index, index);
+      for (const record of stores[name]) store.add(record);
+    };
+    create('projects', { keyPath: 'id' }, 'created');
+    create('parts', { keyPath: ['project', 'name'] }, 'project');
+    create('log', { keyPath: 'id', autoIncrement: true }, 'project');
+  };
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  opening.result.close();
+}
+
+test('a browser database of version 1 opens whole', async ({ app, page, site }) => {
+  const folder = 'test/released/model-format-1';
+  await page.goto(`${site}icon.svg`);
+  await page.evaluate(writeVersion1, {
+    stores: JSON.parse(readFileSync('test/released/browser-database-1.json', 'utf8')),
+    model: readdirSync(folder).map((name) => [name, [...readFileSync(`${folder}/${name}`)]]),
+  });
+  await page.goto(site);
+  await page.getByRole('link', { name: 't.csv' }).click();
+  await app.goTo('Review');
+  await app.sees('2 rows from trusted.csv');
+  await app.sees('1 row marked as trusted');
+  await app.goTo('Model');
+  await app.sees('Fine-tuned on 4 rows');
+  expect(await app.downloadRows('Labels and predictions')).toMatchObject([
+    { label: 'bug', label_source: 'file', predicted_label: 'billing', value: '0.12500000' },
+    { label: 'bug', label_source: 'person', predicted_label: 'bug', value: '' },
+    { label: 'billing', label_original: '0', value: '0.75000000' },
+  ]);
+});
