@@ -31,7 +31,7 @@ const ERROR_FILTERS = ['internal', 'validation', 'out-of-memory'] as const;
 export type MatmulFamily = 'registers' | 'workgroup';
 
 export class Gpu {
-  matmulFamily: MatmulFamily = 'registers';
+  matmulFamily: MatmulFamily = 'workgroup';
   readonly device: GPUDevice;
   private readonly backend: BackendInternals;
   private readonly pipelines = new Map<string, GPUComputePipeline>();

@@ -32,15 +32,18 @@ export interface MatmulArgs {
   accumulate?: boolean;
 }
 
-/** `NAME4(row, column)` reads four neighbours in a row; `wide` rows are a whole number of vec4s. */
-function reader(name: string, width: string, wide: boolean): string {
-  // WGSL lets an implementation end a thread that reads out of bounds, so the index is clamped.
-  const element = (index: string): string => `${name}[min(${index}, arrayLength(&${name}) - 1u)]`;
+/**
+ * `NAME4(row, column)` reads four neighbours in a row; `wide` rows are a whole number of vec4s. It
+ * stops at the matrix's edges, since WGSL may end a thread that reads out of bounds.
+ */
+function reader(name: string, [height, width]: string[], wide: boolean): string {
+  const across = wide ? `(${width} >> 2u)` : width;
+  const element = (column: string): string => `${name}[start + min(${column}, ${across} - 1u)]`;
   const value = wide
-    ? element('at / 4u')
-    : `vec4f(${unroll(4, (lane) => element(`at + ${lane}u`), ', ')})`;
+    ? element('column >> 2u')
+    : `vec4f(${unroll(4, (lane) => element(`column + ${lane}u`), ', ')})`;
   return `fn ${name}4(row: u32, column: u32) -> vec4f {
-    let at = row * ${width} + column;
+    let start = min(row, ${height} - 1u) * ${across};
     return ${value};
   }`;
 }
@@ -50,7 +53,7 @@ function writer(name: string, wide: boolean): string {
     `if (column + ${lane}u < u.columns) { ${name}[at + ${lane}u] = value[${lane}]; }`;
   return `fn ${name}Store(row: u32, column: u32, value: vec4f) {
     let at = row * u.columns + column;
-    ${wide ? `${name}[at / 4u] = value;` : unroll(4, store)}
+    ${wide ? `${name}[at >> 2u] = value;` : unroll(4, store)}
   }`;
 }
 
@@ -83,10 +86,10 @@ function epilogue(args: MatmulArgs, wide: boolean): string {
   const activated = slopeAt ? 'value * slope(slopeAt4(row, column))' : 'activate(value)';
   return `
     ${activation ? ACTIVATION_WGSL[activation] : ''}
-    ${bias ? reader('bias', 'u.columns', wide) : ''}
-    ${slopeAt ? reader('slopeAt', 'u.columns', wide) : ''}
+    ${bias ? reader('bias', ['u.rows', 'u.columns'], wide) : ''}
+    ${slopeAt ? reader('slopeAt', ['u.rows', 'u.columns'], wide) : ''}
     ${preActivation ? writer('preActivation', wide) : ''}
-    ${reader('out', 'u.columns', wide)} ${writer('out', wide)}
+    ${reader('out', ['u.rows', 'u.columns'], wide)} ${writer('out', wide)}
     fn finish(firstRow: u32, column: u32, block: mat4x4f) {
       if (column >= u.columns) { return; }
       for (var row = firstRow; row < min(firstRow + 4u, u.rows); row++) {
@@ -101,7 +104,7 @@ function epilogue(args: MatmulArgs, wide: boolean): string {
 }
 
 /** Blocks that one thread of the register family holds, down and across. */
-const [DOWN, ACROSS] = [4, 2];
+const [DOWN, ACROSS] = [4, 4];
 
 function registerFamily(): string {
   const cells = (line: (down: number, across: number) => string): string =>
@@ -190,7 +193,7 @@ export function matmulProgram(args: MatmulArgs, family: MatmulFamily): Program {
     integers,
     workgroups: [Math.ceil(columns / tileColumns), Math.ceil(rows / tileRows)],
     source: () => `
-      ${reader('a', `u.${aWidth}`, wideA)} ${reader('b', `u.${bWidth}`, wideB)}
+      ${reader('a', [args.transposeA ? 'u.inner' : 'u.rows', `u.${aWidth}`], wideA)} ${reader('b', [args.transposeB ? 'u.columns' : 'u.inner', `u.${bWidth}`], wideB)}
       ${blocks(args)} ${epilogue(args, wideOut)}
       ${family === 'registers' ? registerFamily() : workgroupFamily()}`,
   };
