@@ -28,7 +28,7 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
       .default('head'),
   )
   .option('--valid <file>', 'labelled rows to score the model on; they are not trained on')
-  .option('--epochs <n>', 'for finetune (default: 4, or more on few rows)', wholeNumber(1))
+  .option('--epochs <n>', 'for finetune (default: 4, or up to 15 on few rows)', wholeNumber(1))
   .action(async (file: string, options: TrainOptions): Promise<void> => {
     const input = await readLabelled(file, options);
     const { classes } = input;

@@ -61,8 +61,8 @@
           </tbody>
         </table>
         <p class="quiet">
-          Use these to compare the two. Rows that the model picked are the hard ones, so both may do
-          better on the whole file.
+          Use these to compare the two. Wrong labels count against both. Rows that the model picked
+          are the hard ones, so both may do better on the whole file.
         </p>
       {/if}
     {/if}
