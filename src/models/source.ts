@@ -4,7 +4,7 @@ import type { Job } from '../compute/job';
 import type { ModelFiles } from './model';
 
 export const DEFAULT_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
-export const HUB = 'https://huggingface.co';
+const HUB = 'https://huggingface.co';
 
 export const MODEL_FILES = [
   'config.json',

@@ -9,7 +9,7 @@ import {
 import type { Job, Progress } from '../compute/job';
 import { Random } from '../compute/random';
 import { likeliest, score, type Prediction } from '../evaluation/metrics';
-import { readTrainedModel, writeModel, type TrainedModel } from '../models/model';
+import { readTrainedModel, writeModel } from '../models/model';
 import { fetchModel, type ModelSource } from '../models/source';
 import { dealFolds } from '../training/cross-validation';
 import type { EmbeddingStore } from '../training/embedder';
@@ -18,6 +18,7 @@ import { predict } from '../training/features';
 import { loadBase, TRAIN, type Base, type Trained } from '../training/learners';
 import type { Valuation } from '../valuation/method';
 import { valueTexts } from '../valuation/methods';
+import { fromBlobs, toBlobs } from './blobs';
 import type { FinetunedRecord } from './records';
 
 export interface EngineHost {
@@ -34,11 +35,6 @@ export interface Lesson {
 
 /** Every long call starts with a number to cancel it by, and where to send its progress. */
 export type Ticket = [id: number, onProgress: (progress: Progress) => void];
-
-function asBlobs(model: TrainedModel): Record<string, Blob> {
-  const files = Object.entries(writeModel(model));
-  return Object.fromEntries(files.map(([name, bytes]) => [name, new Blob([bytes as BlobPart])]));
-}
 
 /** A fifth of each class, but never a class's first row. */
 function rowsToHoldBack(labels: number[], random: Random): Set<number> {
@@ -111,7 +107,7 @@ export class Engine {
         };
       }
       return {
-        files: asBlobs(finetuned.model),
+        files: toBlobs(writeModel(finetuned.model)),
         classes,
         trainedRows: train.labels.length,
         losses,
@@ -121,7 +117,10 @@ export class Engine {
   }
 
   headFiles(lesson: Lesson, ...ticket: Ticket): Promise<Record<string, Blob>> {
-    return this.run(ticket, async (job) => asBlobs((await this.trainHead(lesson, job)).model));
+    return this.run(ticket, async (job) => {
+      const { model } = await this.trainHead(lesson, job);
+      return toBlobs(writeModel(model));
+    });
   }
 
   predictWithHead(lesson: Lesson, texts: string[], ...ticket: Ticket): Promise<Prediction[]> {
@@ -137,9 +136,8 @@ export class Engine {
     ...ticket: Ticket
   ): Promise<Prediction[]> {
     return this.run(ticket, async (job) => {
-      const source: ModelSource = async (name) =>
-        name in files ? new Uint8Array(await files[name].arrayBuffer()) : undefined;
-      return likeliest(await predict(readTrainedModel(await fetchModel(source)), texts, job));
+      const model = readTrainedModel(await fromBlobs(files));
+      return likeliest(await predict(model, texts, job));
     });
   }
 

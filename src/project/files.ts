@@ -4,13 +4,12 @@ import { chooseColumns, type ColumnChoice } from '../data/columns';
 import { readTable } from '../data/read-table';
 import type { Table } from '../data/table';
 import { writeCsv } from '../data/write-csv';
+import { bytesOf, fromBlobs } from './blobs';
 
 export interface OpenedFile {
   table: Table;
   choice: ColumnChoice;
 }
-
-const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
 
 export const fileWork = {
   async open(file: File, header?: boolean): Promise<OpenedFile> {
@@ -25,8 +24,7 @@ export const fileWork = {
 
   /** Stored, not deflated: weights hardly compress. */
   async zip(files: Record<string, Blob>): Promise<Blob> {
-    const contents: Record<string, Uint8Array> = {};
-    for (const [name, blob] of Object.entries(files)) contents[name] = await bytesOf(blob);
+    const contents = await fromBlobs(files);
     return new Blob([zipSync(contents, { level: 0 }) as BlobPart], { type: 'application/zip' });
   },
 };

@@ -167,11 +167,13 @@ function workgroupFamily(): string {
     }`;
 }
 
+type Side = 'rows' | 'inner' | 'columns';
+
 export function matmulProgram(args: MatmulArgs, family: MatmulFamily): Program {
   const { a, b, out, bias, preActivation, slopeAt, rows, inner, columns } = args;
   const integers = { rows, inner, columns };
-  const aWidth = args.transposeA ? 'rows' : 'inner';
-  const bWidth = args.transposeB ? 'inner' : 'columns';
+  const [aHeight, aWidth]: Side[] = args.transposeA ? ['inner', 'rows'] : ['rows', 'inner'];
+  const [bHeight, bWidth]: Side[] = args.transposeB ? ['columns', 'inner'] : ['inner', 'columns'];
   const [wideA, wideB, wideOut] = [integers[aWidth], integers[bWidth], columns].map(
     (width) => width % 4 === 0,
   );
@@ -193,7 +195,8 @@ export function matmulProgram(args: MatmulArgs, family: MatmulFamily): Program {
     integers,
     workgroups: [Math.ceil(columns / tileColumns), Math.ceil(rows / tileRows)],
     source: () => `
-      ${reader('a', [args.transposeA ? 'u.inner' : 'u.rows', `u.${aWidth}`], wideA)} ${reader('b', [args.transposeB ? 'u.columns' : 'u.inner', `u.${bWidth}`], wideB)}
+      ${reader('a', [`u.${aHeight}`, `u.${aWidth}`], wideA)}
+      ${reader('b', [`u.${bHeight}`, `u.${bWidth}`], wideB)}
       ${blocks(args)} ${epilogue(args, wideOut)}
       ${family === 'registers' ? registerFamily() : workgroupFamily()}`,
   };

@@ -19,11 +19,12 @@
   const last = $derived(session.project.parts.finetuned);
   const canHoldBack = $derived(labelled >= FEWEST_TO_HOLD_BACK);
   let holdBack = $state(true);
+  const holdingBack = $derived(holdBack && canHoldBack);
   let epochs = $state<number | null>(null);
 
   function start(event: SubmitEvent): void {
     event.preventDefault();
-    session.finetune({ holdBack: holdBack && canHoldBack, epochs: epochs ?? undefined });
+    session.finetune({ holdBack: holdingBack, epochs: epochs ?? undefined });
   }
 </script>
 
@@ -31,7 +32,7 @@
   <h2>Fine-tune</h2>
   <p class="quiet">
     {#if trainable}
-      Trains the whole model on your {plural(labelled, 'label')}{holdBack && canHoldBack
+      Trains the whole model on your {plural(labelled, 'label')}{holdingBack
         ? ', less a fifth to test it on'
         : ''}. You can go on labelling meanwhile.
     {:else}
@@ -82,7 +83,7 @@
             <input
               type="checkbox"
               disabled={!canHoldBack}
-              bind:checked={() => holdBack && canHoldBack, (on) => (holdBack = on)}
+              bind:checked={() => holdingBack, (on) => (holdBack = on)}
             />
             Hold back a fifth of the labels to compare models (from {FEWEST_TO_HOLD_BACK} labels)
           </label>

@@ -1,28 +1,26 @@
 <script lang="ts">
-  import { messageOf } from '../../compute/faults';
   import { sum } from '../../compute/arrays';
   import { classCounts } from '../../training/examples';
   import { count } from '../format';
   import type { Project } from '../state/project.svelte';
+  import { Task } from '../state/task.svelte';
   import Problem from './Problem.svelte';
 
   let { project }: { project: Project } = $props();
   let name = $state('');
-  let error = $state<string | null>(null);
+  const adding = new Task();
 
   const { classes, rowCount } = $derived(project.record);
   const counts = $derived(classCounts(project.labelled().labels, classes.length));
   const most = $derived(Math.max(1, ...counts));
 
-  async function add(event: SubmitEvent): Promise<void> {
+  function add(event: SubmitEvent): void {
     event.preventDefault();
-    try {
+    void adding.run(async () => {
       await project.addClass(name);
-      [name, error] = ['', null];
+      name = '';
       (document.activeElement as HTMLElement).blur();
-    } catch (failure) {
-      error = messageOf(failure);
-    }
+    });
   }
 </script>
 
@@ -40,7 +38,7 @@
     <input bind:value={name} aria-label="New class" placeholder="New class" />
     <button disabled={!name.trim()}>Add</button>
   </form>
-  <Problem message={error} />
+  <Problem message={adding.error} />
 </aside>
 
 <style>
