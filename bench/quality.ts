@@ -8,7 +8,7 @@ import { openBase, readInput, readLabelled } from '../src/cli/input';
 import { range, rowOf, type Matrix } from '../src/compute/arrays';
 import { Random } from '../src/compute/random';
 import { labelledPart } from '../src/data/dataset';
-import { DEFAULT_MODEL } from '../src/models/source';
+import { DEFAULT_MODEL } from '../src/models/pinned';
 import { dvrl } from '../src/valuation/dvrl/dvrl';
 import { labelPosterior } from '../src/valuation/label-posterior';
 

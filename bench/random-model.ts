@@ -1,9 +1,9 @@
 import { range } from '../src/compute/arrays';
 import type { Random } from '../src/compute/random';
-import type { BertConfig } from '../src/models/config';
+import type { EncoderConfig } from '../src/models/config';
 import type { TrainerStart } from '../src/training/trainer';
 
-export const MINILM: BertConfig = {
+export const MINILM: EncoderConfig = {
   model_type: 'bert',
   hidden_act: 'gelu',
   vocab_size: 30522,
@@ -19,7 +19,7 @@ export const MINILM: BertConfig = {
 };
 
 /** Seeded weights of the right sizes, so that timing needs no download. */
-export function randomModel(config: BertConfig, classes: number, random: Random): TrainerStart {
+export function randomModel(config: EncoderConfig, classes: number, random: Random): TrainerStart {
   const { hidden_size: hidden, intermediate_size: intermediate } = config;
   const matrix = (rows: number, columns = hidden): Float32Array =>
     random.normals(rows * columns, 0.02);

@@ -3,7 +3,7 @@
  * sequences must be of one length, so it pays for no padding and no mask.
  */
 import * as tf from '@tensorflow/tfjs';
-import type { BertConfig } from '../src/models/config';
+import type { EncoderConfig } from '../src/models/config';
 import type { Batch, TrainerSettings, TrainerStart } from '../src/training/trainer';
 
 type Block = Record<string, tf.Variable>;
@@ -26,7 +26,7 @@ function dense(x: tf.Tensor, block: Block, name: string): tf.Tensor {
 }
 
 export class StockTrainer {
-  private readonly config: BertConfig;
+  private readonly config: EncoderConfig;
   private readonly blocks: Block[];
   private readonly states: {
     value: tf.Variable;

@@ -33,3 +33,23 @@ export function tickets(count, seed, flipEvery = Infinity) {
 
 export const asCsv = (rows) =>
   ['id,text,label', ...rows.map((row) => `${row.id},${row.text},${row.label}`)].join('\n');
+
+/** Made-up questions. The right option is the one with words about bugs. */
+export function questions(count, seed) {
+  const random = new Random(seed);
+  const some = (words, length) => random.shuffled(words).slice(0, length).join(' ');
+  return Array.from({ length: count }, () => {
+    const order = random.shuffled(CLASSES);
+    const options = order.map((name) => some(TOPICS[name], 4));
+    return { question: `${some(FILLER, 5)}?`, options, answer: order.indexOf('bug') };
+  });
+}
+
+/** In CommonsenseQA's own format. */
+export const asJsonl = (rows) =>
+  rows
+    .map(({ question: stem, options, answer }) => {
+      const choices = options.map((text, at) => ({ label: 'ABC'[at], text }));
+      return JSON.stringify({ answerKey: 'ABC'[answer], question: { choices, stem } });
+    })
+    .join('\n');

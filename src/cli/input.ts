@@ -1,7 +1,8 @@
 /** Opening what a command works on: its files and its model. */
 import { existsSync, statSync } from 'node:fs';
 import { startBackend } from '../compute/backend';
-import { chooseColumns, reviewColumns, type ColumnChoice } from '../data/columns';
+import { messageOf } from '../compute/faults';
+import { chooseColumns, reviewColumns, textColumns, type ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
 import { readTable } from '../data/read-table';
 import { quoted, type Table } from '../data/table';
@@ -31,13 +32,24 @@ export async function readInput(
   const { problem, notes } = reviewColumns(table, columns);
   for (const note of [...table.notes, ...notes]) say(`${path}: ${note}`);
   if (problem) throw new Error(`${path}: ${problem} Name the column of texts with --text.`);
-  return { table, columns, ...toDataset(table, columns, knownClasses) };
+  try {
+    return { table, columns, ...toDataset(table, columns, knownClasses) };
+  } catch (error) {
+    const hint = 'If the rows are not multiple choice, pass --no-options.';
+    throw new Error(`${path}: ${messageOf(error)} ${hint}`, { cause: error });
+  }
+}
+
+function textsIn({ table, columns }: Input): string {
+  const names = (list: number[]): string => quoted(list.map((at) => table.columns[at]));
+  const options = columns.options ? `, options in ${names(columns.options)}` : '';
+  return `texts in ${names(textColumns(columns))}${options}`;
 }
 
 /** For commands that use no labels. It says which column it took. */
 export async function readTexts(path: string, options: FileOptions): Promise<Input> {
   const input = await readInput(path, options);
-  say(`${path}: texts in "${input.table.columns[input.columns.text]}".`);
+  say(`${path}: ${textsIn(input)}.`);
   return input;
 }
 
@@ -53,11 +65,10 @@ export async function readLabelled(
     const names = table.columns.join(', ');
     throw new Error(`Found no labels in ${path}. Name their column with --label (${names}).`);
   }
-  const [text, label] = [table.columns[columns.text], table.columns[columns.label]];
-  say(`${path}: texts in "${text}", labels in "${label}".`);
+  say(`${path}: ${textsIn(input)}, labels in "${table.columns[columns.label]}".`);
 
   const known = trainClasses?.length ?? classes.length;
-  if (classes.length > known) {
+  if (classes.length > known && !columns.options) {
     const unseen = `${path} has labels that no training row has: ${quoted(classes.slice(known))}.`;
     if (labels.every((other) => other === null || other >= known)) throw new Error(unseen);
     say(unseen);
@@ -70,9 +81,12 @@ export async function startCompute({ backend }: Pick<ModelOptions, 'backend'>): 
   say(`Running on ${info.backend}. ${info.reason}`);
 }
 
+export async function fetchBase(idOrFolder: string): Promise<Base> {
+  return loadBase(await fetchModel(modelSource(idOrFolder), terminalJob()), embeddingFiles);
+}
+
 export async function openBase(options: Pick<ModelOptions, 'model' | 'backend'>): Promise<Base> {
-  const files = await fetchModel(modelSource(options.model), terminalJob());
-  const base = await loadBase(files, embeddingFiles);
+  const base = await fetchBase(options.model);
   await startCompute(options);
   return base;
 }

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { stopBackend } from '../compute/backend';
 import { messageOf } from '../compute/faults';
+import { compare } from './commands/compare';
 import { embed } from './commands/embed';
 import { inspect } from './commands/inspect';
 import { predict } from './commands/predict';
@@ -14,7 +15,7 @@ const program = new Command('winnow')
   .description('Label texts, find wrong labels and fine-tune BERT, all on this machine.')
   .version(version)
   .addCommand(serve, { isDefault: true });
-for (const command of [inspect, embed, train, predict, value]) program.addCommand(command);
+for (const command of [inspect, embed, compare, train, predict, value]) program.addCommand(command);
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,19 +1,21 @@
 /** The flags that several commands share. */
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { BACKEND_CHOICES, type BackendChoice } from '../compute/backend';
-import { DEFAULT_MODEL } from '../models/source';
+import type { NamedColumns } from '../data/columns';
+import { DEFAULT_MODEL } from '../models/pinned';
 import { checkOutput, type OutputKind } from './output';
 
-export interface FileOptions {
-  text?: string;
-  label?: string;
+export interface FileOptions extends NamedColumns {
   header?: boolean;
 }
 
-export interface ModelOptions extends FileOptions {
-  model: string;
+export interface ComputeOptions extends FileOptions {
   backend: BackendChoice;
   seed: number;
+}
+
+export interface ModelOptions extends ComputeOptions {
+  model: string;
   out: string;
 }
 
@@ -28,25 +30,36 @@ export function fileCommand(name: string, description: string): Command {
   return new Command(name)
     .description(description)
     .argument('<file>', 'a CSV, TSV or JSONL file')
-    .option('--text <column>', 'the column of texts (default: guessed)')
+    .option('--text <column>', 'the column of texts, or a,b to join several (default: guessed)')
     .option('--label <column>', 'the column of labels (default: guessed)')
+    .option(
+      '--options <columns>',
+      'for multiple choice: the column that lists the options, or a,b,c (default: guessed)',
+    )
+    .option('--no-options', 'the rows are not multiple choice')
     .option('--header', 'the first row holds column names (default: guessed)')
     .option('--no-header', 'the first row is data');
+}
+
+export function computeCommand(name: string, description: string): Command {
+  return fileCommand(name, description)
+    .addOption(
+      new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'),
+    )
+    .option('--seed <n>', 'seeds all randomness', wholeNumber(0), 0);
 }
 
 export function modelCommand(
   name: string,
   description: string,
   out: { kind: OutputKind; description: string },
-  model = new Option('--model <id|dir>', 'a BERT on the Hub or in a folder').default(DEFAULT_MODEL),
+  model = new Option('--model <id|dir>', 'an encoder on the Hub or in a folder').default(
+    DEFAULT_MODEL,
+  ),
 ): Command {
-  return fileCommand(name, description)
+  return computeCommand(name, description)
     .requiredOption(`--out <${out.kind}>`, out.description)
     .addOption(model)
-    .addOption(
-      new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'),
-    )
-    .option('--seed <n>', 'seeds all randomness', wholeNumber(0), 0)
     .hook('preAction', (command) => {
       const options = command.opts<ModelOptions & { valid?: string }>();
       checkOutput(options.out, out.kind, [command.args[0], options.valid, options.model]);

@@ -60,6 +60,24 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
   return range(Math.ceil(items.length / size)).map((at) => items.slice(at * size, (at + 1) * size));
 }
 
+/** At most `most` of the items, from all over the list. */
+export function evenlySpaced<T>(items: readonly T[], most: number): T[] {
+  const count = Math.min(most, items.length);
+  return range(count).map((at) => items[Math.floor((at * items.length) / count)]);
+}
+
+export function meanRow({ data, rows, columns }: Matrix): Float32Array {
+  const totals = new Float64Array(columns);
+  for (let start = 0; start < data.length; start += columns) {
+    for (let at = 0; at < columns; at++) totals[at] += data[start + at];
+  }
+  return Float32Array.from(totals, (total) => total / rows);
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let at = 0; at < values.length; at++) total += values[at];

@@ -5,6 +5,8 @@ export interface Progress {
   stage: string;
   done: number;
   total: number;
+  /** What is being done within the stage, where one of its steps takes long. */
+  detail?: string;
   /** The newest point of the job's curve, where it has one. */
   loss?: number;
 }
@@ -14,11 +16,16 @@ export interface Job {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Reports progress, lets the thread's other work and messages in, and throws if cancelled. */
-export async function checkpoint(job: Job, progress: Progress): Promise<void> {
-  job.onProgress?.(progress);
+/** Lets the thread's other work and messages in, and throws if the job was cancelled. */
+export async function giveWay(job: Job): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve));
   job.signal?.throwIfAborted();
+}
+
+/** Reports progress, and gives way. */
+export function checkpoint(job: Job, progress: Progress): Promise<void> {
+  job.onProgress?.(progress);
+  return giveWay(job);
 }
 
 /** Estimates the seconds left in the current stage, from its pace so far. */
@@ -35,9 +42,12 @@ export class TimeLeft {
   }
 }
 
+export function describeTime(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  if (seconds < 5400) return `${Math.round(seconds / 60)} min`;
+  return `${(seconds / 3600).toFixed(1)} h`;
+}
+
 export function describeTimeLeft(seconds: number | null): string {
-  if (seconds === null) return '';
-  if (seconds < 90) return `${Math.ceil(seconds)} s left`;
-  if (seconds < 5400) return `${Math.round(seconds / 60)} min left`;
-  return `${(seconds / 3600).toFixed(1)} h left`;
+  return seconds === null ? '' : `${describeTime(seconds)} left`;
 }

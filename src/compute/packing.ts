@@ -10,7 +10,10 @@ import type { Span } from './span';
 
 export const PASS_TOKENS = 1024;
 
-export type TokenIds = readonly number[];
+export interface TokenIds extends ReadonlyArray<number> {
+  /** In a pair of texts, where the second starts. */
+  readonly second?: number;
+}
 
 export interface Packed {
   tokens: number;
@@ -23,6 +26,8 @@ export interface Packed {
   owners: Span;
   ids: readonly number[];
   positions: readonly number[];
+  /** For each token, 1 in the second text of a pair, and otherwise 0. */
+  types: readonly number[];
 }
 
 /** Uploads a value for each token or sequence, into a buffer of the one size that all such have. */
@@ -44,11 +49,14 @@ export function pack(sequences: readonly TokenIds[]): Packed {
     owners: uploadIndices(sequences.flatMap((sequence, owner) => sequence.map(() => owner))),
     ids,
     positions: sequences.flatMap((sequence) => sequence.map((_, position) => position)),
+    types: sequences.flatMap((each) =>
+      each.map((_, at) => Number(at >= (each.second ?? Infinity))),
+    ),
   };
 }
 
 /** Splits the indices of `sequences`, in order, into runs that each fit one pass. */
-export function planPasses(sequences: readonly TokenIds[]): number[][] {
+export function planPasses(sequences: readonly { length: number }[]): number[][] {
   const passes: number[][] = [];
   let room = 0;
   sequences.forEach(({ length }, index) => {

@@ -9,6 +9,12 @@ export const LABEL_NAMES = [
   ...['target', 'topic', 'tag'],
 ];
 
+/** In a multiple-choice file. */
+export const ANSWER_NAMES = [
+  ...['answerkey', 'answer', 'correct', 'correctanswer', 'correctoption', 'answerindex', 'gold'],
+  ...['solution', 'label'],
+];
+
 /** Columns that have few values, like labels, and are not labels. */
 export const NOT_LABEL_NAMES = ['split', 'set', 'fold', 'date', 'year', 'lang', 'language'];
 

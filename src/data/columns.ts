@@ -1,10 +1,34 @@
-/** Which column holds the text, and which the label. */
-import { LABEL_NAMES, nameKey, NOT_LABEL_NAMES, TEXT_NAMES } from './column-names';
-import { plural, type Table } from './table';
+/** Which columns hold the text, which the label, and which any options. */
+import { ANSWER_NAMES, LABEL_NAMES, nameKey, NOT_LABEL_NAMES, TEXT_NAMES } from './column-names';
+import { guessOptions, guessQuestion } from './questions';
+import { plural, quoted, type Table } from './table';
 
 export interface ColumnChoice {
   text: number;
   label: number | null;
+  /** Further columns that are joined to the text, each on a new line. */
+  joined?: number[];
+  /** Makes the rows multiple-choice questions: one column with a list, or a column an option. */
+  options?: number[];
+}
+
+/** Columns as a user names them. `text` and `options` may list several, with commas. */
+export interface NamedColumns {
+  text?: string;
+  label?: string;
+  /** False rules multiple choice out. */
+  options?: string | false;
+}
+
+export const textColumns = ({ text, joined = [] }: ColumnChoice): number[] => [text, ...joined];
+
+/** Joins the text's columns from left to right, and leaves out any that have another job. */
+export function inFileOrder(choice: ColumnChoice): ColumnChoice {
+  const { label, options } = choice;
+  const free = (column: number): boolean =>
+    column === choice.text || (column !== label && !options?.includes(column));
+  const [text, ...joined] = [...new Set(textColumns(choice))].filter(free).sort((a, b) => a - b);
+  return { text, label, ...(joined.length > 0 && { joined }), ...(options && { options }) };
 }
 
 const SAMPLE_ROWS = 5000;
@@ -16,10 +40,10 @@ function sampleOf(table: Table, column: number): string[] {
 }
 
 /** A column with a usual name for labels, and with labels in it if there is such a one. */
-function namedLabels(table: Table, others: number[]): number | undefined {
+function namedLabels(table: Table, others: number[], usual: string[]): number | undefined {
   const keys = table.columns.map(nameKey);
   // In Winnow's own export, `label` is the current label, and any other column an older one.
-  const names = keys.includes('labelsource') ? ['label'] : LABEL_NAMES;
+  const names = keys.includes('labelsource') ? ['label'] : usual;
   const found = names.flatMap((name) => others.filter((column) => keys[column] === name));
   return found.find((column) => table.rows.some((row) => row[column].trim())) ?? found.at(0);
 }
@@ -30,6 +54,12 @@ function findNamed(table: Table, name: string): number {
   if (column >= 0) return column;
   const names = table.columns.map((other) => `"${other}"`).join(', ');
   throw new Error(`There is no column named "${name}". The columns are ${names}.`);
+}
+
+/** A column's own name may have a comma in it. */
+function findListed(table: Table, names: string): number[] {
+  const whole = table.columns.some((column) => nameKey(column) === nameKey(names));
+  return (whole ? [names] : names.split(',')).map((name) => findNamed(table, name));
 }
 
 /** `text`, or else the wordiest of the columns with a usual name for texts, or else of all. */
@@ -59,38 +89,60 @@ function onlyCategorical(table: Table, others: number[]): number | null {
   return candidates.length === 1 ? candidates[0] : null;
 }
 
+/** Questions whose label is a subject or the like, and not an answer, are only texts. */
+function likeliestOptions(table: Table, namedLabel: number | undefined): number[] | undefined {
+  const options = guessOptions(table);
+  const label = namedLabel ?? namedLabels(table, [...table.columns.keys()], LABEL_NAMES);
+  if (!options || label === undefined) return options;
+  const key = nameKey(table.columns[label]);
+  if (key !== 'label') return ANSWER_NAMES.includes(key) ? options : undefined;
+  return sampleOf(table, label).every((cell) => cell.length < 3) ? options : undefined;
+}
+
 /** Takes the columns that are named, and guesses the rest. */
-export function chooseColumns(
-  table: Table,
-  named: { text?: string; label?: string } = {},
-): ColumnChoice {
-  const except = (taken: number | null | undefined): number[] =>
-    [...table.columns.keys()].filter((column) => column !== taken);
-  const namedText = named.text === undefined ? null : findNamed(table, named.text);
+export function chooseColumns(table: Table, named: NamedColumns = {}): ColumnChoice {
+  const namedText = named.text === undefined ? [] : findListed(table, named.text);
+  const namedLabel = named.label === undefined ? undefined : findNamed(table, named.label);
+  const options = named.options
+    ? findListed(table, named.options)
+    : named.options === undefined && likeliestOptions(table, namedLabel);
+  const except = (...taken: (number | undefined)[]): number[] =>
+    [...table.columns.keys()].filter((at) => ![...taken, ...(options || [])].includes(at));
   const label =
-    named.label === undefined
-      ? namedLabels(table, except(namedText))
-      : findNamed(table, named.label);
-  const text = namedText ?? likeliestText(table, except(label));
-  return { text, label: label ?? onlyCategorical(table, except(text)) };
+    namedLabel ?? namedLabels(table, except(...namedText), options ? ANSWER_NAMES : LABEL_NAMES);
+  const question = options ? guessQuestion(table) : undefined;
+  const [text = question ?? likeliestText(table, except(label)), ...joined] = namedText;
+  return {
+    text,
+    label: label ?? (options ? null : onlyCategorical(table, except(text, ...joined))),
+    ...(joined.length > 0 && { joined }),
+    ...(options && { options }),
+  };
 }
 
 /** What makes this choice unusable, if anything, and what is only worth knowing. */
 export function reviewColumns(
   { columns, rows }: Table,
-  { text, label }: ColumnChoice,
+  choice: ColumnChoice,
 ): { problem?: string; notes: string[] } {
-  const name = `"${columns[text]}"`;
+  const [texts, label] = [textColumns(choice), choice.label];
+  const name = quoted(texts.map((text) => columns[text]));
   const notes: string[] = [];
-  if (text === label) {
-    return { problem: `The column ${name} cannot hold both the texts and the labels.`, notes };
+  if (label !== null && texts.includes(label)) {
+    const problem = `The column "${columns[label]}" cannot hold both the texts and the labels.`;
+    return { problem, notes };
   }
-  if (!rows.some((row) => LETTER.test(row[text]))) {
+  if (choice.options?.length === 0) return { problem: 'Choose the columns of the options.', notes };
+  if (!rows.some((row) => texts.some((text) => LETTER.test(row[text])))) {
     return { problem: `The column ${name} holds no text.`, notes };
   }
-  const empty = rows.filter((row) => row[text].trim() === '').length;
+  const empty = rows.filter((row) => texts.every((text) => row[text].trim() === '')).length;
   if (empty > 0) notes.push(`Kept ${plural(empty, 'row')} with no text in ${name}.`);
   const mark = label !== null && rows.find((row) => MISSING_MARK.test(row[label].trim()))?.[label];
   if (mark) notes.push(`"${mark}" is read as a class. If it means no label, empty those cells.`);
+  const subject = columns.findIndex((column) => /^(subject|title|headline)$/i.test(column));
+  if (subject >= 0 && subject !== label && !texts.includes(subject) && !choice.options) {
+    notes.push(`The column "${columns[subject]}" is not part of the text. It can be joined to it.`);
+  }
   return { notes };
 }

@@ -1,9 +1,11 @@
-import type { ColumnChoice } from './columns';
+import { textColumns, type ColumnChoice } from './columns';
+import type { Item } from './item';
+import { questionText, readQuestions } from './questions';
 import type { Table } from './table';
 
-/** A table's texts, with each label as an index into `classes`. */
+/** A table's texts, with each label as an index into `classes`: for questions, their letters. */
 export interface Dataset {
-  texts: string[];
+  texts: Item[];
   labels: (number | null)[];
   classes: string[];
 }
@@ -20,12 +22,21 @@ export function classKey(name: string): string {
     .replace(/^(-?\d+)\.0+$/, '$1');
 }
 
+function joinedText(row: readonly string[], choice: ColumnChoice): string {
+  const cells = textColumns(choice).map((at) => (choice.options ? questionText(row[at]) : row[at]));
+  return cells.length === 1 ? cells[0] : cells.filter((cell) => cell.trim()).join('\n');
+}
+
 /** `known` classes keep their places. The others follow, sorted, each in its commonest spelling. */
 export function toDataset(
   table: Pick<Table, 'rows'>,
-  { text, label }: ColumnChoice,
+  choice: ColumnChoice,
   known: readonly string[] = [],
 ): Dataset {
+  const { label, options } = choice;
+  const texts = table.rows.map((row) => joinedText(row, choice));
+  if (options) return readQuestions(table.rows, texts, { options, label });
+
   const cells = table.rows.map((row) => (label === null ? '' : tidyClassName(row[label])));
   const counts = new Map<string, number>();
   for (const cell of cells) if (cell) counts.set(cell, (counts.get(cell) ?? 0) + 1);
@@ -38,7 +49,7 @@ export function toDataset(
   const classes = [...known, ...added.sort(new Intl.Collator('en', { numeric: true }).compare)];
   const indices = new Map(classes.map((name, index) => [classKey(name), index]));
   return {
-    texts: table.rows.map((row) => row[text]),
+    texts,
     labels: cells.map((cell) => (cell ? indices.get(classKey(cell))! : null)),
     classes,
   };
@@ -47,7 +58,7 @@ export function toDataset(
 export interface LabelledPart {
   /** Where each one is in the whole. */
   rows: number[];
-  texts: string[];
+  texts: Item[];
   labels: number[];
 }
 

@@ -1,7 +1,9 @@
 import * as v from 'valibot';
+import { FAMILY_NAMES } from './family';
 import { parseJson } from './json';
 
-export const MODEL_FORMAT = 1;
+/** A model is written in the oldest format that can hold it. */
+export const MODEL_FORMATS = { classes: 1, multipleChoice: 2 };
 export const LEARNERS = ['head', 'finetune'] as const;
 export type Learner = (typeof LEARNERS)[number];
 
@@ -12,15 +14,22 @@ const rate = v.optional(v.pipe(v.number(), v.minValue(0), v.ltValue(1)), 0.1);
 const ExportSection = v.object({
   format: v.pipe(
     size,
-    v.maxValue(MODEL_FORMAT, 'this model comes from a newer Winnow. Update Winnow to open it.'),
+    v.maxValue(
+      MODEL_FORMATS.multipleChoice,
+      'this model comes from a newer Winnow. Update Winnow to open it.',
+    ),
   ),
   learner: v.picklist(LEARNERS),
   classes: v.pipe(v.array(v.string()), v.minLength(2)),
   max_tokens: size,
+  multiple_choice: v.optional(v.boolean()),
 });
 
 const Config = v.looseObject({
-  model_type: v.literal('bert', ({ received }) => `Winnow runs BERT, and this is ${received}.`),
+  model_type: v.picklist(
+    FAMILY_NAMES,
+    ({ received }) => `Winnow runs BERT and MPNet, and this is ${received}.`,
+  ),
   hidden_act: v.optional(v.literal('gelu'), 'gelu'),
   position_embedding_type: v.optional(v.literal('absolute')),
   vocab_size: size,
@@ -37,9 +46,9 @@ const Config = v.looseObject({
 });
 
 /** A Hugging Face config.json, under its own field names. Unknown fields are carried along. */
-export type BertConfig = v.InferOutput<typeof Config>;
+export type EncoderConfig = v.InferOutput<typeof Config>;
 
-export function parseConfig(bytes: Uint8Array): BertConfig {
+export function parseConfig(bytes: Uint8Array): EncoderConfig {
   const config = parseJson('config.json', bytes, Config);
   if (config.hidden_size % config.num_attention_heads !== 0) {
     throw new Error('Cannot use config.json: num_attention_heads does not divide hidden_size.');

@@ -1,21 +1,23 @@
 /**
- * BERT over packed tokens. Each part's forward pass returns its own backward pass, so the two
+ * BERT or MPNet over packed tokens. Each part's forward pass returns its own backward pass, so the two
  * stand side by side. They are written out, not taped, which lets a residual's gradient and
  * GELU's slope ride on a matmul, and lets gradients land straight in the parameter blocks.
  */
-import { Dense } from '../compute/dense';
+import { Dense, type DenseNames } from '../compute/dense';
 import { addNorm, addNormBackward } from '../compute/kernels/add-norm';
 import { attention, attentionBackward } from '../compute/kernels/attention';
 import { addColumnSums } from '../compute/kernels/column-sum';
 import { applyDropout, dropoutAt, NO_DROPOUT, type Dropout } from '../compute/kernels/dropout';
 import { addTableGradient, lookUpTokens } from '../compute/kernels/embedding';
 import { meanPool, meanPoolBackward } from '../compute/kernels/mean-pool';
-import { allocate, release, scoped } from '../compute/memory';
+import { tanh, tanhBackward } from '../compute/kernels/tanh';
+import { allocate, lasting, release, scoped, upload } from '../compute/memory';
 import { PASS_TOKENS, type Packed } from '../compute/packing';
 import { ParameterBlock } from '../compute/parameters';
 import type { Random } from '../compute/random';
 import type { Span } from '../compute/span';
-import type { BertConfig } from './config';
+import type { EncoderConfig } from './config';
+import { biasByDistance, FAMILIES } from './family';
 import type { EmbeddingName, EncoderWeights, LayerName, NormNames } from './weights';
 
 interface Traced {
@@ -25,10 +27,11 @@ interface Traced {
 }
 
 interface Pass {
-  config: BertConfig;
+  config: EncoderConfig;
   batch: Packed;
-  /** Present when training: it seeds the dropout. */
+  /** Where there is dropout, it seeds that. */
   random?: Random;
+  distanceBias?: Span;
 }
 
 const activations = (width: number): Span => allocate(PASS_TOKENS * width);
@@ -67,12 +70,15 @@ function embed(pass: Pass, block: ParameterBlock<EmbeddingName>): Traced {
   const { batch, config } = pass;
   const hidden = config.hidden_size;
   const x = activations(hidden);
+  const { firstPosition } = FAMILIES[config.model_type];
+  const positions = batch.positions.map((position) => firstPosition + position);
+  const types = batch.types.map((type) => Math.min(type, config.type_vocab_size - 1));
   lookUpTokens({
     wordTable: block.value('wordWeight'),
     positionTable: block.value('positionWeight'),
     typeTable: block.value('typeWeight'),
     out: x,
-    batch,
+    batch: { ...batch, positions, types },
     hidden,
   });
   const norm = normalise(pass, block, 'input', { x, dropout: NO_DROPOUT });
@@ -89,9 +95,8 @@ function embed(pass: Pass, block: ParameterBlock<EmbeddingName>): Traced {
       const scatter = (name: EmbeddingName, tableRows: readonly number[]): void =>
         addTableGradient({ gradient, tableRows, tableGradient: block.gradient(name), hidden });
       scatter('wordWeight', batch.ids);
-      scatter('positionWeight', batch.positions);
-      const out = block.gradient('typeWeight');
-      addColumnSums({ values: gradient, out, rows: batch.tokens, columns: hidden });
+      scatter('positionWeight', positions);
+      scatter('typeWeight', types);
     },
   };
 }
@@ -109,7 +114,7 @@ function attend(pass: Pass, block: ParameterBlock<LayerName>, input: Span): Trac
     headSize: hidden / heads,
     dropout: drawDropout(pass, config.attention_probs_dropout_prob),
   };
-  attention(saved);
+  attention({ ...saved, distanceBias: pass.distanceBias });
   const norm = normalise(pass, block, 'attention', {
     x: project.forward(saved.context, batch.tokens),
     residual: input,
@@ -151,35 +156,79 @@ function feedForward(pass: Pass, block: ParameterBlock<LayerName>, input: Span):
   };
 }
 
+type Pooler = ParameterBlock<DenseNames<'pooler'>>;
+
+/** Its backward pass takes the gradient of `out`, and returns that of `states`. */
+function pool(
+  pass: Pass,
+  block: Pooler | undefined,
+  states: Span,
+): { out: Span; backward: (gradient: Span) => Span } {
+  const { batch, config } = pass;
+  const shape = { batch, hidden: config.hidden_size, most: block && 1 };
+  const pooled = activations(shape.hidden);
+  meanPool({ ...shape, states, pooled });
+  const spread = (gradient: Span): Span => {
+    const result = activations(shape.hidden);
+    meanPoolBackward({ ...shape, states: result, pooled: gradient });
+    return result;
+  };
+  if (!block) return { out: pooled, backward: spread };
+
+  const [dense, count] = [new Dense(block, 'pooler'), batch.sequences * shape.hidden];
+  const dropout = drawDropout(pass, config.hidden_dropout_prob);
+  const squashed = (): Span => {
+    const values = dense.forward(pooled, batch.sequences);
+    tanh({ values, count });
+    return values;
+  };
+  const out = squashed();
+  applyDropout({ values: out, count, dropout });
+  return {
+    out,
+    backward(gradient) {
+      applyDropout({ values: gradient, count, dropout });
+      tanhBackward({ results: squashed(), gradient, count });
+      return spread(dense.backward(pooled, gradient, batch.sequences));
+    },
+  };
+}
+
 export class Encoder {
   private readonly embeddings: ParameterBlock<EmbeddingName>;
   private readonly layers: ParameterBlock<LayerName>[];
+  private readonly pooler: Pooler | undefined;
+  private readonly distanceBias: Span | undefined;
 
   constructor(
-    readonly config: BertConfig,
+    readonly config: EncoderConfig,
     weights: EncoderWeights,
   ) {
     this.embeddings = new ParameterBlock(weights.embeddings);
     this.layers = weights.layers.map((layer) => new ParameterBlock(layer));
+    this.pooler = weights.pooler && new ParameterBlock(weights.pooler);
+    this.distanceBias =
+      weights.distances &&
+      lasting(upload(biasByDistance(weights.distances.buckets, config.num_attention_heads)));
   }
 
   get blocks(): ParameterBlock[] {
-    return [this.embeddings, ...this.layers];
+    return [this.embeddings, ...this.layers, ...(this.pooler ? [this.pooler] : [])];
   }
 
-  /** The mean of each sequence's last states, [sequences, hidden], holding one layer at a time. */
-  encode(batch: Packed): Span {
-    const pass = { config: this.config, batch };
+  /** [sequences, hidden] features, holding one layer at a time. `random` turns dropout on. */
+  encode(batch: Packed, random?: Random): Span {
+    const pass = { config: this.config, batch, random, distanceBias: this.distanceBias };
     let states = scoped(() => embed(pass, this.embeddings).out);
     for (const layer of this.layers) {
       const input = states;
       states = scoped(() => feedForward(pass, layer, attend(pass, layer, input).out).out);
       release(input);
     }
-    return this.pool(batch, states);
+    return pool(pass, this.pooler, states).out;
   }
 
-  /** As `encode`, with dropout and a backward pass. Both passes belong in one `scoped`. */
+  /** As `encode`, with dropout and a backward pass. Both belong in one `scoped`. Not for MPNet. */
   trace(batch: Packed, random: Random): Traced {
     const pass = { config: this.config, batch, random };
     const parts = [embed(pass, this.embeddings)];
@@ -188,12 +237,11 @@ export class Encoder {
       parts.push(attend(pass, layer, states()));
       parts.push(feedForward(pass, layer, states()));
     }
+    const pooled = pool(pass, this.pooler, states());
     return {
-      out: this.pool(batch, states()),
-      backward(pooled) {
-        const hidden = pass.config.hidden_size;
-        const gradient = activations(hidden);
-        meanPoolBackward({ states: gradient, pooled, batch, hidden });
+      out: pooled.out,
+      backward(pooledGradient) {
+        const gradient = pooled.backward(pooledGradient);
         for (const part of parts.toReversed()) scoped(() => part.backward(gradient));
       },
     };
@@ -202,17 +250,12 @@ export class Encoder {
   async download(part: 'values' | 'gradients' = 'values'): Promise<EncoderWeights> {
     const layers = [];
     for (const layer of this.layers) layers.push(await layer.download(part));
-    return { embeddings: await this.embeddings.download(part), layers };
+    const pooler = this.pooler && { pooler: await this.pooler.download(part) };
+    return { embeddings: await this.embeddings.download(part), layers, ...pooler };
   }
 
   dispose(): void {
     for (const block of this.blocks) block.dispose();
-  }
-
-  private pool(batch: Packed, states: Span): Span {
-    const hidden = this.config.hidden_size;
-    const pooled = activations(hidden);
-    meanPool({ states, pooled, batch, hidden });
-    return pooled;
+    release(this.distanceBias);
   }
 }

@@ -1,7 +1,8 @@
 /** A model as it lies on the host, read from and written to a folder's worth of files. */
 import * as v from 'valibot';
-import { MODEL_FORMAT, parseConfig, type BertConfig, type Learner } from './config';
-import type { Head } from './head';
+import { MODEL_FORMATS, parseConfig, type EncoderConfig, type Learner } from './config';
+import { FAMILIES } from './family';
+import { scoresOptions, type Head } from './head';
 import { jsonBytes, parseJson } from './json';
 import { readSafetensors, writeSafetensors, type NamedTensor } from './safetensors';
 import { Tokenizer } from './tokenizer';
@@ -26,13 +27,13 @@ export interface Classifier {
 }
 
 export interface Model {
-  config: BertConfig;
+  config: EncoderConfig;
   weights: EncoderWeights;
   tokenizer: Tokenizer;
   /** Texts are cut at this many tokens. */
   maxTokens: number;
   classifier?: Classifier;
-  /** Unused here, but an export hands them on so that Python finds a whole model. */
+  /** An export hands these on, so that Python finds a whole model. */
   carried: { files: ModelFiles; tensors: [string, NamedTensor][] };
 }
 
@@ -42,15 +43,16 @@ const LONGEST_TEXT = 512;
 const SentenceConfig = v.object({ max_seq_length: v.nullish(v.number()) });
 
 /** Not `classifier`: Python would load that onto BERT's pooler, and predict nonsense silently. */
-function headLayout(config: BertConfig, classes: string[]): Layout<keyof Head> {
-  return denseLayout('head', ['winnow_head'], config.hidden_size, classes.length);
+function headLayout(config: EncoderConfig, outputs: number): Layout<keyof Head> {
+  return denseLayout('head', ['winnow_head'], config.hidden_size, outputs);
 }
 
-function tokenLimit(config: BertConfig, files: ModelFiles): number {
+function tokenLimit(config: EncoderConfig, files: ModelFiles): number {
   const name = 'sentence_bert_config.json';
   const published = files[name] && parseJson(name, files[name], SentenceConfig).max_seq_length;
   const wanted = config.winnow?.max_tokens ?? published ?? Infinity;
-  return Math.min(wanted, config.max_position_embeddings, LONGEST_TEXT);
+  const positions = config.max_position_embeddings - FAMILIES[config.model_type].firstPosition;
+  return Math.min(wanted, positions, LONGEST_TEXT);
 }
 
 export function readModel(files: ModelFiles): Model {
@@ -70,7 +72,10 @@ export function readModel(files: ModelFiles): Model {
     classifier: winnow && {
       learner: winnow.learner,
       classes: winnow.classes,
-      head: readBlock(headLayout(config, winnow.classes), lookup),
+      head: readBlock(
+        headLayout(config, winnow.multiple_choice ? 1 : winnow.classes.length),
+        lookup,
+      ),
     },
     carried: {
       files: {
@@ -85,6 +90,13 @@ export function readModel(files: ModelFiles): Model {
   };
 }
 
+/** The checkpoint's pooler, if it has one. */
+export function poolerOf({ config, carried }: Model): EncoderWeights['pooler'] {
+  const tensors = new Map(carried.tensors);
+  const layout = denseLayout('pooler', ['pooler.dense'], config.hidden_size, config.hidden_size);
+  return tensors.size > 0 ? readBlock(layout, (name) => tensors.get(name)) : undefined;
+}
+
 export function readTrainedModel(files: ModelFiles): TrainedModel {
   const { classifier, ...model } = readModel(files);
   if (!classifier) {
@@ -95,17 +107,20 @@ export function readTrainedModel(files: ModelFiles): TrainedModel {
 
 export function writeModel(model: TrainedModel): Record<string, Uint8Array> {
   const { learner, classes, head } = model.classifier;
+  const kind = scoresOptions(head)
+    ? { format: MODEL_FORMATS.multipleChoice, multiple_choice: true }
+    : { format: MODEL_FORMATS.classes };
   const config = {
     ...model.config,
-    architectures: ['BertModel'],
+    architectures: [FAMILIES[model.config.model_type].architecture],
     id2label: { ...classes },
     label2id: Object.fromEntries(classes.map((name, index) => [name, index])),
-    winnow: { format: MODEL_FORMAT, learner, classes, max_tokens: model.maxTokens },
+    winnow: { ...kind, learner, classes, max_tokens: model.maxTokens },
   };
   const tensors = new Map([
     ...weightTensors(config, model.weights),
     ...model.carried.tensors,
-    ...blockTensors(headLayout(config, classes), head),
+    ...blockTensors(headLayout(config, head.headBias.length), head),
   ]);
   const files: Record<string, Uint8Array> = {
     'config.json': jsonBytes(config, 2),

@@ -2,8 +2,8 @@
 import { messageOf } from '../compute/faults';
 import type { Job } from '../compute/job';
 import type { ModelFiles } from './model';
+import { PINNED } from './pinned';
 
-export const DEFAULT_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
 const HUB = 'https://huggingface.co';
 
 export const MODEL_FILES = [
@@ -14,15 +14,6 @@ export const MODEL_FILES = [
   'model.safetensors',
 ];
 
-const DEFAULT_MODEL_COMMIT = '1110a243fdf4706b3f48f1d95db1a4f5529b4d41';
-const DEFAULT_MODEL_DIGESTS: Record<string, string> = {
-  'config.json': '953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41',
-  'tokenizer.json': 'be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037',
-  'tokenizer_config.json': 'acb92769e8195aabd29b7b2137a9e6d6e25c476a4f15aa4355c233426c61576b',
-  'sentence_bert_config.json': 'fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7',
-  'model.safetensors': '53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db',
-};
-
 /** Gives one of a model's files, or undefined where the model has no such file. */
 export type ModelSource = (file: string, job: Job) => Promise<Uint8Array | undefined>;
 
@@ -32,13 +23,13 @@ export async function sha256(content: Uint8Array | string): Promise<string> {
   return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** Whether these are the pinned bytes. Only the default model is pinned; others always pass. */
+/** Whether these are the pinned bytes. A model that is not pinned always passes. */
 export async function isIntact(id: string, file: string, bytes: Uint8Array): Promise<boolean> {
-  return id !== DEFAULT_MODEL || (await sha256(bytes)) === DEFAULT_MODEL_DIGESTS[file];
+  return !PINNED.has(id) || (await sha256(bytes)) === PINNED.get(id)?.digests[file];
 }
 
 export function hubFolder(id: string, hub = HUB): string {
-  const revision = id === DEFAULT_MODEL ? DEFAULT_MODEL_COMMIT : 'main';
+  const revision = PINNED.get(id)?.commit ?? 'main';
   return `${hub.replace(/\/$/, '')}/${id}/resolve/${revision}/`;
 }
 
@@ -65,6 +56,7 @@ async function download(url: URL, file: string, job: Job): Promise<Uint8Array | 
 /** The model `id`, as served under the URL `folder`. */
 export function webSource(id: string, folder: string): ModelSource {
   return async (file, job) => {
+    if (PINNED.has(id) && !PINNED.get(id)?.digests[file]) return undefined;
     const url = new URL(file, folder);
     try {
       const bytes = await download(url, file, job);

@@ -1,6 +1,8 @@
 /** The only module that touches @xenova/transformers, with mends that make its ids Python's. */
 import { PreTrainedTokenizer } from '@xenova/transformers/src/tokenizers.js';
 import * as v from 'valibot';
+import { PASS_TOKENS, type TokenIds } from '../compute/packing';
+import { isQuestion, offered, type Item } from '../data/item';
 import { parseJson } from './json';
 
 const BertNormalizer = v.object({
@@ -34,6 +36,11 @@ function normalise(text: string, settings: v.InferOutput<typeof BertNormalizer>)
   return settings.lowercase ? result.replaceAll('Σ', 'σ').toLowerCase() : result;
 }
 
+/** The library's own truncation would drop the closing token. */
+function cut(ids: number[], length: number): number[] {
+  return ids.length > length ? [...ids.slice(0, length - 1), ...ids.slice(-1)] : ids;
+}
+
 export class Tokenizer {
   private readonly library: PreTrainedTokenizer;
 
@@ -46,11 +53,23 @@ export class Tokenizer {
     this.library.normalizer = (text) => normalise(text, file.normalizer);
   }
 
-  /** With the opening and closing tokens. The library's own truncation would drop the closing one. */
+  /** With the opening and closing tokens. */
   encode(text: string): number[] {
-    const ids = this.library.encode(text);
-    return ids.length > this.maxTokens
-      ? [...ids.slice(0, this.maxTokens - 1), ...ids.slice(-1)]
-      : ids;
+    return cut(this.library.encode(text), this.maxTokens);
+  }
+
+  /** One sequence for a text. For a question, a pair for each option, and all fit in one pass. */
+  encodeItem(item: Item): TokenIds[] {
+    if (!isQuestion(item)) return [this.encode(item)];
+    const options = offered(item).map((at) => item.options[at]);
+    const limit = Math.min(this.maxTokens, Math.floor(PASS_TOKENS / options.length));
+    const first = this.library.encode(item.question);
+    return options.map((option) => {
+      // Each side ends with a closing token. The longer one is cut first.
+      const second = this.library.encode('', option).slice(2);
+      const kept = Math.min(first.length, Math.max(limit - second.length, Math.ceil(limit / 2)));
+      const ids = [...cut(first, kept), ...cut(second, limit - kept)];
+      return Object.assign(ids, { second: kept });
+    });
   }
 }

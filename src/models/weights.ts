@@ -5,7 +5,8 @@
  */
 import { range, transposed } from '../compute/arrays';
 import type { DenseNames } from '../compute/dense';
-import type { BertConfig } from './config';
+import type { EncoderConfig } from './config';
+import { DISTANCE_BUCKETS, FAMILIES, FAMILY_NAMES } from './family';
 import type { NamedTensor, TensorLookup } from './safetensors';
 
 export type NormNames<Name extends string> = `${Name}Scale` | `${Name}Shift`;
@@ -16,9 +17,13 @@ export type LayerName =
 export interface EncoderWeights {
   embeddings: Record<EmbeddingName, Float32Array>;
   layers: Record<LayerName, Float32Array>[];
+  /** MPNet's [buckets, heads] attention bias. */
+  distances?: Record<'buckets', Float32Array>;
+  /** With it, a text's features are its first token's state through this layer, and not the mean. */
+  pooler?: Record<DenseNames<'pooler'>, Float32Array>;
 }
 
-/** Tensors of one shape that, stacked and perhaps transposed, make one parameter. */
+/** Tensors of one shape that, stacked and perhaps transposed, make one parameter. None make zeros. */
 interface Source {
   names: string[];
   shape: number[];
@@ -51,37 +56,49 @@ function normLayout<Name extends string>(
   } as unknown as Layout<NormNames<Name>>;
 }
 
-function embeddingLayout(config: BertConfig): Layout<EmbeddingName> {
+function embeddingLayout(config: EncoderConfig): Layout<EmbeddingName> {
   const table = (name: string, rows: number): Source => ({
     names: [`embeddings.${name}_embeddings.weight`],
     shape: [rows, config.hidden_size],
   });
+  const types = table('token_type', config.type_vocab_size);
   return {
     wordWeight: table('word', config.vocab_size),
     positionWeight: table('position', config.max_position_embeddings),
-    typeWeight: table('token_type', config.type_vocab_size),
+    typeWeight: FAMILIES[config.model_type].tokenTypes ? types : { ...types, names: [] },
     ...normLayout('input', 'embeddings', config.hidden_size),
   };
 }
 
-function layerLayout(config: BertConfig, layer: number): Layout<LayerName> {
+function layerLayout(config: EncoderConfig, layer: number): Layout<LayerName> {
   const { hidden_size: hidden, intermediate_size: intermediate } = config;
   const base = `encoder.layer.${layer}`;
-  const roles = ['query', 'key', 'value'].map((role) => `${base}.attention.self.${role}`);
+  const { attention } = FAMILIES[config.model_type];
+  const roles = attention.roles.map((role) => `${base}.${role}`);
   return {
     ...denseLayout('qkv', roles, hidden, hidden),
-    ...denseLayout('project', [`${base}.attention.output.dense`], hidden, hidden),
-    ...normLayout('attention', `${base}.attention.output`, hidden),
+    ...denseLayout('project', [`${base}.${attention.project}`], hidden, hidden),
+    ...normLayout('attention', `${base}.${attention.norm}`, hidden),
     ...denseLayout('expand', [`${base}.intermediate.dense`], hidden, intermediate),
     ...denseLayout('contract', [`${base}.output.dense`], intermediate, hidden),
     ...normLayout('output', `${base}.output`, hidden),
   };
 }
 
-/** Checkpoints differ in a `bert.` prefix, and old ones call a norm's weights gamma and beta. */
+function distanceLayout(config: EncoderConfig): Layout<'buckets'> | undefined {
+  const name = FAMILIES[config.model_type].distanceBias;
+  const shape = [DISTANCE_BUCKETS, config.num_attention_heads];
+  return name ? { buckets: { names: [name], shape } } : undefined;
+}
+
+/** Checkpoints differ in a prefix such as `bert.`, and old ones call a norm's weights gamma and beta. */
 export function findTensor(lookup: TensorLookup, name: string): NamedTensor | undefined {
   const old = name.replace('Norm.weight', 'Norm.gamma').replace('Norm.bias', 'Norm.beta');
-  return lookup(name) ?? lookup(`bert.${name}`) ?? lookup(old) ?? lookup(`bert.${old}`);
+  for (const prefix of ['', ...FAMILY_NAMES.map((family) => `${family}.`)]) {
+    const tensor = lookup(prefix + name) ?? lookup(prefix + old);
+    if (tensor) return tensor;
+  }
+  return undefined;
 }
 
 export function readBlock<Name extends string>(
@@ -90,7 +107,7 @@ export function readBlock<Name extends string>(
 ): Record<Name, Float32Array> {
   const readSource = ({ names, shape, transpose }: Source): Float32Array => {
     const size = shape.reduce((product, side) => product * side);
-    const stacked = new Float32Array(names.length * size);
+    const stacked = new Float32Array(Math.max(names.length, 1) * size);
     names.forEach((name, at) => {
       const tensor = findTensor(lookup, name);
       if (!tensor) throw new Error(`model.safetensors has no tensor named ${name}.`);
@@ -122,18 +139,22 @@ export function blockTensors<Name extends string>(
   });
 }
 
-export function readWeights(config: BertConfig, lookup: TensorLookup): EncoderWeights {
+export function readWeights(config: EncoderConfig, lookup: TensorLookup): EncoderWeights {
+  const distances = distanceLayout(config);
   return {
+    ...(distances && { distances: readBlock(distances, lookup) }),
     embeddings: readBlock(embeddingLayout(config), lookup),
     layers: range(config.num_hidden_layers).map((at) => readBlock(layerLayout(config, at), lookup)),
   };
 }
 
 export function weightTensors(
-  config: BertConfig,
+  config: EncoderConfig,
   weights: EncoderWeights,
 ): [string, NamedTensor][] {
+  const distances = distanceLayout(config);
   return [
+    ...(distances && weights.distances ? blockTensors(distances, weights.distances) : []),
     ...blockTensors(embeddingLayout(config), weights.embeddings),
     ...weights.layers.flatMap((layer, at) => blockTensors(layerLayout(config, at), layer)),
   ];

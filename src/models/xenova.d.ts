@@ -3,6 +3,6 @@ declare module '@xenova/transformers/src/tokenizers.js' {
   export class PreTrainedTokenizer {
     constructor(tokenizerFile: object, tokenizerConfig: object);
     normalizer: (text: string) => string;
-    encode(text: string): number[];
+    encode(text: string, pair?: string): number[];
   }
 }

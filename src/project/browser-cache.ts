@@ -1,7 +1,8 @@
 /** What a browser keeps only to save time: downloaded models, and each project's embeddings. */
 import { Dexie, type Table } from 'dexie';
 import * as v from 'valibot';
-import { DEFAULT_MODEL, firstOf, hubFolder, isIntact, webSource } from '../models/source';
+import { DEFAULT_MODEL, PINNED } from '../models/pinned';
+import { firstOf, hubFolder, isIntact, webSource } from '../models/source';
 import type { ModelSource } from '../models/source';
 import type { EmbeddingStore } from '../training/embedder';
 
@@ -23,25 +24,25 @@ export async function forgetEmbeddings(project: string): Promise<void> {
 }
 
 /** A site may name another model in models/index.json. */
-async function modelIdOf(site: string): Promise<string> {
+export async function modelIdOf(site: string): Promise<string> {
   const index: unknown = await fetch(new URL('models/index.json', site))
     .then((response) => response.json())
     .catch(() => null);
   return v.is(v.object({ default: v.string() }), index) ? index.default : DEFAULT_MODEL;
 }
 
-/** Looks in models/ beside the site. The default model may also come from the cache or the Hub. */
-export async function siteModel(site: string): Promise<ModelSource> {
-  const id = await modelIdOf(site);
+/** Looks in models/ beside the site. A pinned model may also come from the cache or the Hub. */
+export function siteModel(site: string, id: string): ModelSource {
   const beside = webSource(id, new URL(`models/${id}/`, site).href);
-  if (id !== DEFAULT_MODEL) return beside;
+  if (!PINNED.has(id)) return beside;
   const web = firstOf(beside, webSource(id, hubFolder(id)));
   return async (file, job) => {
-    const cached = (await downloads.get(file))?.bytes;
+    const key = id === DEFAULT_MODEL ? file : `${id}/${file}`;
+    const cached = (await downloads.get(key))?.bytes;
     if (cached && (await isIntact(id, file, cached))) return cached;
     const bytes = await web(file, job);
     // A full cache costs only another download.
-    if (bytes) await downloads.put({ file, bytes }).catch(() => undefined);
+    if (bytes) await downloads.put({ file: key, bytes }).catch(() => undefined);
     return bytes;
   };
 }

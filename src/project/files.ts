@@ -1,6 +1,7 @@
-/** Reading and writing whole files, which the app does in a worker so that the page stays quick. */
+/** Work on whole files, which the app does in a worker so that the page stays quick. */
 import { zipSync } from 'fflate';
 import { chooseColumns, type ColumnChoice } from '../data/columns';
+import { findJunk } from '../data/junk';
 import { readTable } from '../data/read-table';
 import type { Table } from '../data/table';
 import { writeCsv } from '../data/write-csv';
@@ -16,6 +17,8 @@ export const fileWork = {
     const table = readTable(file.name, await bytesOf(file), header);
     return { table, choice: chooseColumns(table) };
   },
+
+  junk: findJunk,
 
   /** With a byte order mark, without which Excel misreads UTF-8. */
   csv(...args: Parameters<typeof writeCsv>): Blob {

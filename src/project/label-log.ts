@@ -1,12 +1,19 @@
 /** A project's labels are the file's own, overlaid by a log that is only ever appended to. */
+import type { StrategyName } from '../selection/catalogue';
 
-/** Why a person was shown the row. */
-export type PickedBy = 'random' | 'least-certainty' | 'review' | 'trust-check';
+/** Why a person was shown the row. The first release stored only `pickedBy`. */
+export interface Why {
+  pickedBy: StrategyName | 'audit' | 'person' | 'review' | 'trust-check';
+  /** The sentence that they saw. */
+  reason?: string;
+  /** The strategy with its settings, in words. */
+  settings?: string;
+}
 
 export type Decision =
   /** `classes` is a list so that rows with several labels will need no migration. */
-  | { kind: 'label'; row: number; classes: number[]; trusted: boolean; pickedBy: PickedBy }
-  | { kind: 'skip'; row: number; pickedBy: PickedBy }
+  | ({ kind: 'label'; row: number; classes: number[]; trusted: boolean } & Why)
+  | ({ kind: 'skip'; row: number } & Why)
   | { kind: 'unskip-all' }
   | { kind: 'undo'; target: number };
 
@@ -20,6 +27,8 @@ export interface LabelState {
   /** The standing decision on each row that a person labelled. */
   decided: Map<number, LabelEntry>;
   skipped: Set<number>;
+  /** The standing labels and skips from the Label screen, in order. */
+  asked: Extract<LogEntry, Why>[];
   /** What an undo would take back. */
   last: LogEntry | undefined;
   /** What was taken back, if the latest entry is an undo. */
@@ -37,6 +46,9 @@ export function replay(
     labels: [...fileLabels],
     decided: new Map(),
     skipped: new Set(),
+    asked: standing
+      .filter((entry) => 'row' in entry)
+      .filter(({ pickedBy }) => pickedBy !== 'review' && pickedBy !== 'trust-check'),
     last: standing.at(-1),
     justUndone: latest?.kind === 'undo' ? log.find(({ id }) => id === latest.target) : undefined,
   };
@@ -56,4 +68,10 @@ export function replay(
 
 export function isTrusted(state: LabelState, row: number): boolean {
   return state.decided.get(row)?.trusted ?? false;
+}
+
+export function reasonOf({ reason, pickedBy }: Why): string {
+  return (
+    reason ?? (pickedBy === 'random' ? 'Picked at random.' : 'The model was least certain of it.')
+  );
 }

@@ -1,6 +1,8 @@
 /** What a project stores. These shapes are a released format: docs/formats.md has the rules. */
 import type { ColumnChoice } from '../data/columns';
 import type { Score } from '../evaluation/metrics';
+import type { Plan, Point } from '../experiments/plan';
+import type { Learner } from '../models/config';
 import type { LabelledTexts } from '../training/examples';
 import type { Valuation } from '../valuation/method';
 
@@ -43,10 +45,47 @@ export interface FinetunedRecord {
   comparison: { head: Score; finetune: Score } | null;
 }
 
+/** How rows are picked. */
+export interface SelectionRecord {
+  strategy: string;
+  /** `auto` takes the fine-tuned model once that has done better on held-back rows. */
+  learner: Learner | 'auto';
+  clusterOnMpnet: boolean;
+  keepJunk: boolean;
+}
+
+export const DEFAULT_SELECTION: SelectionRecord = {
+  strategy: 'auto',
+  learner: 'auto',
+  clusterOnMpnet: false,
+  keepJunk: false,
+};
+
+export interface ComparisonSettings {
+  plan: Plan;
+  /** Hub ids, where they are not the site's own model. */
+  model?: string;
+  clusterModel?: string;
+  /** Without one, some of the labelled rows are held out. */
+  testFile?: TrustedFile;
+}
+
+/** The last comparison, finished or not. */
+export interface ComparisonRecord extends ComparisonSettings {
+  /** A digest of its rows, models and plan. */
+  key: string;
+  classes: string[];
+  poolCounts: number[];
+  testRows: number;
+  points: Point[];
+}
+
 /** What a project holds at most one of. */
 export interface Parts {
   source: SourceRecord;
   trustedFile: TrustedFile;
   values: RowValues;
   finetuned: FinetunedRecord;
+  selection: SelectionRecord;
+  comparison: ComparisonRecord;
 }

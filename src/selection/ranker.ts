@@ -1,12 +1,31 @@
 /** Keeps a pool's embeddings as they arrive, and after each label says which rows to ask about. */
-import { pickRows, placeRows, range, zeroMatrix, type Matrix } from '../compute/arrays';
-import { likeliest, type Prediction } from '../evaluation/metrics';
-import { classProbabilities, type Head } from '../models/head';
-import { balancedWeights, DEFAULT_PENALTY, fitHead } from '../training/fit-head';
-import { leastCertainty } from './least-certainty';
+import { pickRows, placeRows, zeroMatrix, type Matrix } from '../compute/arrays';
+import { trimMemory } from '../compute/memory';
+import { isLearnable } from '../training/examples';
+import { PoolHead } from '../training/pool-head';
+import { learnSmoothing, smoothed, type Smoothing } from '../training/smoothing';
+import { Belief } from './belief';
+import { parseStrategy } from './catalogue';
+import { choose } from './choose';
+import { Space } from './space';
+import type { Pick } from './strategy';
+
+export interface PoolSettings {
+  rows: number;
+  multipleChoice: boolean;
+  seed: number;
+}
+
+export interface EmbeddedRows {
+  /** What the head reads. */
+  features: Matrix;
+  /** Of the texts, or the questions alone. For plain texts the two are one. */
+  embeddings: Matrix;
+}
 
 export interface RankRequest {
-  /** For each row of the pool, its class or null. */
+  strategy: string;
+  /** For each row of the pool, the class to learn from, or null. */
   labels: readonly (number | null)[];
   classes: number;
   /** The rows that may be picked. */
@@ -14,51 +33,136 @@ export interface RankRequest {
   count: number;
 }
 
-export interface Pick extends Prediction {
-  row: number;
+export interface Ranking {
+  picks: Pick[];
+  /** Which of the optional embeddings were used. */
+  finetuned: boolean;
+  clustered: boolean;
 }
 
+/** The rows that had arrived at some moment, and what was worked out from them. */
+export interface Survey {
+  rows: Set<number>;
+  features: Matrix;
+  smoothing: Smoothing | null;
+  plain: Space;
+  smoothed: Space;
+}
+
+/** A survey is renewed when the pool has grown by this factor, or is whole. */
+const GROWTH = 1.25;
+/** Above this many rows a renewal takes long enough that picks go on from the old survey. */
+const QUICK_SURVEY_ROWS = 1000;
+
 export class Ranker {
-  private embeddings: Matrix | undefined;
-  private readonly embedded = new Set<number>();
-  private head: Head | undefined;
+  private pool: EmbeddedRows | undefined;
+  private readonly arrived = new Set<number>();
+  private latest: Survey | undefined;
+  private renewing: Promise<Survey> | undefined;
+  private fitter: { of: unknown; head: PoolHead } | undefined;
+  private finetuned: Matrix | undefined;
+  private clustered: Space | undefined;
 
-  constructor(private readonly poolSize: number) {}
+  constructor(protected readonly settings: PoolSettings) {}
 
-  addEmbeddings(rows: readonly number[], embeddings: Matrix): void {
-    if (this.embeddings?.columns !== embeddings.columns) {
-      this.embeddings = zeroMatrix(this.poolSize, embeddings.columns);
-      this.embedded.clear();
-      this.head = undefined;
+  addEmbeddings(rows: readonly number[], added: EmbeddedRows): void {
+    const room = ({ columns }: Matrix): Matrix => zeroMatrix(this.settings.rows, columns);
+    if (!this.pool) {
+      const features = room(added.features);
+      this.pool = {
+        features,
+        embeddings: this.settings.multipleChoice ? room(added.embeddings) : features,
+      };
     }
-    placeRows(this.embeddings, rows, embeddings);
-    for (const row of rows) this.embedded.add(row);
+    placeRows(this.pool.features, rows, added.features);
+    placeRows(this.pool.embeddings, rows, added.embeddings);
+    for (const row of rows) this.arrived.add(row);
   }
 
-  /** Refits the head, and picks among the embedded rows. Empty until two classes have labels. */
-  async rank({ labels, classes, open, count }: RankRequest): Promise<Pick[]> {
-    const labelled = [...this.embedded].filter((row) => labels[row] !== null);
-    const given = labelled.map((row) => labels[row]!);
-    const candidates = open.filter((row) => this.embedded.has(row));
-    if (!this.embeddings || new Set(given).size < 2 || candidates.length === 0) return [];
+  /** A fine-tuned encoder's features for the whole pool. The head is then fitted on those. */
+  useFinetuned(features: Matrix | undefined): void {
+    this.finetuned = features;
+  }
 
-    this.head = await fitHead(
-      { embeddings: pickRows(this.embeddings, labelled), labels: given },
-      {
-        classes,
-        penalty: DEFAULT_PENALTY,
-        rowWeights: balancedWeights(given, classes),
-        start: this.head?.headBias.length === classes ? this.head : undefined,
-      },
-    );
-    const probabilities = await classProbabilities(
-      this.head,
-      pickRows(this.embeddings, candidates),
-    );
-    const [scores, guesses] = [leastCertainty(probabilities), likeliest(probabilities)];
-    return range(candidates.length)
-      .sort((a, b) => scores[b] - scores[a])
-      .slice(0, count)
-      .map((at) => ({ row: candidates[at], ...guesses[at] }));
+  /** Another model's embeddings of the whole pool, for `representative`. */
+  useForClusters(embeddings: Matrix | undefined): void {
+    this.clustered = embeddings && new Space(embeddings, this.settings.seed);
+  }
+
+  /** Refits the head, and picks among the rows that have arrived. */
+  async rank({ strategy, labels, classes, open, count }: RankRequest): Promise<Ranking> {
+    const used = { finetuned: !!this.finetuned, clustered: !!this.clustered };
+    const survey = await this.survey(false);
+    if (!survey) return { picks: [], ...used };
+    const rows = [...survey.rows].filter((row) => labels[row] !== null);
+    const labelled = { rows, labels: rows.map((row) => labels[row]!) };
+    const { multipleChoice, seed } = this.settings;
+    let belief = null;
+    if (isLearnable(labelled.labels, multipleChoice)) {
+      const features = this.finetuned ?? survey.features;
+      const examples = { embeddings: pickRows(features, rows), labels: labelled.labels };
+      belief = new Belief(
+        await this.headFor(survey, classes).fit(examples, { warm: true }),
+        features,
+      );
+    }
+    const picks = await choose({
+      strategy: parseStrategy(strategy),
+      seed,
+      count,
+      candidates: open.filter((row) => survey.rows.has(row)),
+      labelled,
+      classes: multipleChoice ? 0 : classes,
+      spaces: { ...survey, clustered: this.clustered ?? survey.plain },
+      belief,
+      job: {},
+    });
+    trimMemory();
+    return { picks, ...used };
+  }
+
+  /** Undefined until some rows have arrived. `patient` waits for a renewal however long it takes. */
+  protected async survey(patient: boolean): Promise<Survey | undefined> {
+    const [had, has] = [this.latest?.rows.size ?? 0, this.arrived.size];
+    if (!this.pool || has === had || (has < GROWTH * had && has < this.settings.rows))
+      return this.latest;
+    const renewal = (this.renewing ??= this.renew(this.pool).finally(
+      () => (this.renewing = undefined),
+    ));
+    if (!patient && this.latest && has > QUICK_SURVEY_ROWS) {
+      // A fault of the device will also fail the work that is waited for.
+      renewal.catch(() => {});
+      return this.latest;
+    }
+    await renewal;
+    return this.survey(patient);
+  }
+
+  private async renew({ features, embeddings }: EmbeddedRows): Promise<Survey> {
+    const [rows, { multipleChoice, seed }] = [[...this.arrived], this.settings];
+    const present = pickRows(embeddings, rows);
+    const smoothing = multipleChoice ? null : await learnSmoothing(present);
+    const mapped = zeroMatrix(embeddings.rows, embeddings.columns);
+    placeRows(mapped, rows, await smoothed(present, smoothing));
+    const spaces = {
+      plain: new Space(embeddings, seed, rows),
+      smoothed: new Space(mapped, seed, rows),
+    };
+    return (this.latest = { rows: new Set(rows), features, smoothing, ...spaces });
+  }
+
+  /** The same one for as long as it can be, so that each fit starts from the last. */
+  private headFor(survey: Survey, classes: number): PoolHead {
+    const [of, shape] = [
+      this.finetuned ?? survey,
+      { classes, multipleChoice: this.settings.multipleChoice },
+    ];
+    if (this.fitter?.of !== of || this.fitter.head.shape.classes !== classes) {
+      const head = this.finetuned
+        ? PoolHead.onFinetuned(this.finetuned, shape)
+        : new PoolHead(shape, survey.smoothing);
+      this.fitter = { of, head };
+    }
+    return this.fitter.head;
   }
 }

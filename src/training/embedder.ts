@@ -1,11 +1,12 @@
 /** Unit-length sentence embeddings, each computed once and kept wherever the host keeps things. */
 import { chunks, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
 import { checkpoint, type Job } from '../compute/job';
+import { partsOf, type Item } from '../data/item';
 import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
 import { sha256 } from '../models/source';
 import type { LabelledEmbeddings, LabelledTexts } from './examples';
-import { pooledFeatures, scaleToUnitLength } from './features';
+import { featureMatrix, headFeatures, pooledFeatures, scaleToUnitLength } from './features';
 
 /** A key is a digest of the model and of the texts, so an entry can never be stale. */
 export interface EmbeddingStore {
@@ -17,6 +18,7 @@ const TEXTS_PER_ENTRY = 32;
 
 export class Embedder {
   private encoder: Encoder | undefined;
+  private users = 0;
   private readonly known = new Map<string, Float32Array>();
 
   constructor(
@@ -25,21 +27,21 @@ export class Embedder {
     private readonly store: EmbeddingStore,
   ) {}
 
-  /** Yields the embeddings of `texts` in order, a few at a time. */
-  async *stream(texts: readonly string[], job: Job = {}): AsyncGenerator<Matrix> {
+  /** Yields the head's features for `texts` in order, a few at a time. */
+  async *stream(texts: readonly Item[], job: Job = {}): AsyncGenerator<Matrix> {
     let done = 0;
     const pause = (): Promise<void> =>
       checkpoint(job, { stage: 'Reading the texts', done, total: texts.length });
     for (const group of chunks(texts, TEXTS_PER_ENTRY)) {
-      yield await this.embedGroup(group, pause);
+      yield await headFeatures(group, (plain) => this.embedGroup(plain, pause));
       done += group.length;
       job.signal?.throwIfAborted();
     }
     await pause();
   }
 
-  async embed(texts: readonly string[], job: Job = {}): Promise<Matrix> {
-    const all = zeroMatrix(texts.length, this.model.config.hidden_size);
+  async embed(texts: readonly Item[], job: Job = {}): Promise<Matrix> {
+    const all = featureMatrix(texts, this.model.config.hidden_size);
     let filled = 0;
     for await (const { data } of this.stream(texts, job)) {
       all.data.set(data, filled);
@@ -52,25 +54,53 @@ export class Embedder {
     return { embeddings: await this.embed(texts, job), labels };
   }
 
+  /** The texts that embedding these would have to compute. */
+  async unread(texts: readonly Item[]): Promise<string[]> {
+    const parts = chunks(texts, TEXTS_PER_ENTRY).map((group) => group.flatMap(partsOf));
+    for (const group of parts) await this.recall(group);
+    return this.missing(parts.flat());
+  }
+
+  /** Frees the encoder, unless a job is using it. The next text that is not known brings it back. */
+  rest(): void {
+    if (this.users > 0) return;
+    this.encoder?.dispose();
+    this.encoder = undefined;
+  }
+
   private async embedGroup(texts: string[], pause: () => Promise<void>): Promise<Matrix> {
-    const result = zeroMatrix(texts.length, this.model.config.hidden_size);
-    const missing = [...new Set(texts)].filter((text) => !this.known.has(text));
-    const key = await sha256(JSON.stringify([this.fingerprint, texts]));
-    const stored = missing.length > 0 ? await this.store.get(key) : undefined;
-    if (stored?.length === result.data.length) {
-      result.data = stored;
-      this.remember(texts, result);
-      return result;
-    }
+    await this.recall(texts);
+    const missing = this.missing(texts);
     if (missing.length > 0) {
+      this.users++;
       this.encoder ??= new Encoder(this.model.config, this.model.weights);
-      const features = await pooledFeatures(this.encoder, this.model.tokenizer, missing, pause);
-      this.remember(missing, scaleToUnitLength(features));
+      const work = pooledFeatures(this.encoder, this.model.tokenizer, missing, pause);
+      this.remember(missing, scaleToUnitLength(await work.finally(() => this.users--)));
     }
+    const result = zeroMatrix(texts.length, this.model.config.hidden_size);
     texts.forEach((text, row) => rowOf(result, row).set(this.known.get(text)!));
     // The store only saves time: if it is full, the work goes on without it.
-    if (missing.length > 0) await this.store.put(key, result.data).catch(() => undefined);
+    if (missing.length > 0)
+      await this.store.put(await this.keyOf(texts), result.data).catch(() => undefined);
     return result;
+  }
+
+  private async recall(texts: string[]): Promise<void> {
+    if (this.missing(texts).length === 0) return;
+    const [data, columns] = [
+      await this.store.get(await this.keyOf(texts)),
+      this.model.config.hidden_size,
+    ];
+    if (data?.length === texts.length * columns)
+      this.remember(texts, { data, rows: texts.length, columns });
+  }
+
+  private keyOf(texts: string[]): Promise<string> {
+    return sha256(JSON.stringify([this.fingerprint, texts]));
+  }
+
+  private missing(texts: string[]): string[] {
+    return [...new Set(texts)].filter((text) => !this.known.has(text));
   }
 
   private remember(texts: string[], embeddings: Matrix): void {

@@ -1,8 +1,9 @@
 import type { Matrix } from '../compute/arrays';
+import { isQuestion, type Item } from '../data/item';
 
-/** Labelled texts. A label is an index into a list of classes that is kept elsewhere. */
+/** A label is an index into a list of classes that is kept elsewhere, or into a question's options. */
 export interface LabelledTexts {
-  texts: string[];
+  texts: Item[];
   labels: number[];
 }
 
@@ -28,4 +29,13 @@ export function requireTwoClasses(labels: readonly number[], what = 'The labelle
       `${what} must cover at least two classes, but cover ${found ? 'one' : 'none'}.`,
     );
   }
+}
+
+/** One answered question teaches something, while one class teaches nothing. */
+export function isLearnable(labels: readonly number[], multipleChoice: boolean): boolean {
+  return new Set(labels).size >= (multipleChoice ? 1 : 2);
+}
+
+export function requireLearnable({ texts, labels }: LabelledTexts): void {
+  if (!isQuestion(texts[0])) requireTwoClasses(labels);
 }

@@ -3,7 +3,7 @@ import { rowOf, sum, transposed, zeroMatrix, type Matrix } from '../compute/arra
 import { crossEntropy } from '../compute/kernels/cross-entropy';
 import { matmul } from '../compute/kernels/matmul';
 import { allocate, compute, read, release, upload } from '../compute/memory';
-import type { Head } from '../models/head';
+import { optionOffsets, optionRows, type Head } from '../models/head';
 import { classCounts, type LabelledEmbeddings } from './examples';
 import { minimise, type Objective } from './lbfgs';
 
@@ -35,27 +35,41 @@ export function balancedWeights(labels: readonly number[], classes: number): num
   return labels.map((label) => labels.length / (present * counts[label]));
 }
 
-export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettings): Promise<Head> {
-  const { classes, penalty, start } = settings;
-  const { data, rows, columns } = withOnes(examples.embeddings);
-  const firstBias = (columns - 1) * classes;
+interface Problem {
+  /** A row for each example, or for each option of each. */
+  inputs: Matrix;
+  labels: readonly number[];
+  classes: number;
+  rowWeights?: readonly number[];
+  /** Added to the logits. */
+  offsets?: Float32Array;
+  /** For each weight. */
+  penalties: Float64Array;
+  start: Float64Array;
+}
+
+async function fitSoftmax(problem: Problem): Promise<Float32Array> {
+  const { inputs, classes, offsets, penalties } = problem;
+  const { data, rows, columns } = inputs;
+  const [examples, outputs] = [problem.labels.length, penalties.length / columns];
   const spans = {
     features: upload(data),
     byColumn: upload(transposed(data, rows, columns)),
-    labels: upload(Int32Array.from(examples.labels)),
-    weights: upload(Float32Array.from(settings.rowWeights ?? examples.labels.map(() => 1))),
-    losses: allocate(rows),
+    labels: upload(Int32Array.from(problem.labels)),
+    weights: upload(Float32Array.from(problem.rowWeights ?? problem.labels.map(() => 1))),
+    losses: allocate(examples),
   };
 
   const objective: Objective = async (point) => {
     const { features, byColumn, labels, weights, losses } = spans;
     const [slopes, rowLosses] = await Promise.all([
       compute(() => {
-        const [logits, out] = [allocate(rows * classes), allocate(point.length)];
-        const b = upload(new Float32Array(point));
-        matmul({ a: features, b, out: logits, rows, inner: columns, columns: classes });
-        crossEntropy({ logits, labels, weights, losses, rows, classes });
-        matmul({ a: byColumn, b: logits, out, rows: columns, inner: rows, columns: classes });
+        const logits = offsets ? upload(offsets) : allocate(rows * outputs);
+        const [b, out] = [upload(new Float32Array(point)), allocate(point.length)];
+        const accumulate = offsets !== undefined;
+        matmul({ a: features, b, out: logits, rows, inner: columns, columns: outputs, accumulate });
+        crossEntropy({ logits, labels, weights, losses, rows: examples, classes });
+        matmul({ a: byColumn, b: logits, out, rows: columns, inner: rows, columns: outputs });
         return out;
       }),
       read(losses),
@@ -63,7 +77,7 @@ export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettin
     const gradient = new Float64Array(slopes);
     let value = sum(rowLosses);
     for (let at = 0; at < point.length; at++) {
-      const pull = (at < firstBias ? penalty : BIAS_PENALTY) * point[at];
+      const pull = penalties[at] * point[at];
       gradient[at] += pull;
       value += 0.5 * pull * point[at];
     }
@@ -71,12 +85,42 @@ export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettin
   };
 
   try {
-    const first = new Float64Array(columns * classes);
-    first.set(start?.headWeight ?? []);
-    first.set(start?.headBias ?? [], firstBias);
-    const best = new Float32Array(await minimise(objective, first));
-    return { headWeight: best.slice(0, firstBias), headBias: best.slice(firstBias) };
+    return new Float32Array(await minimise(objective, problem.start));
   } finally {
     release(...Object.values(spans));
   }
+}
+
+export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettings): Promise<Head> {
+  const { classes, penalty, rowWeights } = settings;
+  const inputs = withOnes(examples.embeddings);
+  const firstBias = (inputs.columns - 1) * classes;
+  const start = new Float64Array(firstBias + classes);
+  start.set(settings.start?.headWeight ?? []);
+  start.set(settings.start?.headBias ?? [], firstBias);
+  const penalties = start.map((_, at) => (at < firstBias ? penalty : BIAS_PENALTY));
+  const { labels } = examples;
+  const best = await fitSoftmax({ inputs, labels, classes, rowWeights, penalties, start });
+  return { headWeight: best.slice(0, firstBias), headBias: best.slice(firstBias) };
+}
+
+/**
+ * A head that scores options, with the softmax across each question's. Its weights share a part
+ * that is hardly penalised, so that on products of embeddings it starts out as their cosine.
+ */
+export async function fitOptionHead(
+  examples: LabelledEmbeddings,
+  classes: number,
+  penalty: number,
+): Promise<Head> {
+  const hidden = examples.embeddings.columns / classes;
+  const options = optionRows(examples.embeddings, hidden);
+  const inputs = withOnes(options);
+  for (let row = 0; row < inputs.rows; row++) rowOf(inputs, row)[hidden] = sum(rowOf(options, row));
+  const start = new Float64Array(hidden + 1);
+  const penalties = start.map((_, at) => (at < hidden ? penalty : BIAS_PENALTY));
+  const [{ labels }, offsets] = [examples, optionOffsets(options)];
+  const best = await fitSoftmax({ inputs, labels, classes, offsets, penalties, start });
+  const headWeight = best.slice(0, hidden).map((weight) => weight + best[hidden]);
+  return { headWeight, headBias: new Float32Array(1) };
 }

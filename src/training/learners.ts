@@ -1,26 +1,30 @@
 /** The two learners behind one interface. */
-import type { Matrix } from '../compute/arrays';
+import { evenlySpaced, stackRows, type Matrix } from '../compute/arrays';
 import type { Job } from '../compute/job';
 import type { Random } from '../compute/random';
+import { isQuestion, type Item } from '../data/item';
 import type { Learner } from '../models/config';
 import { classProbabilities } from '../models/head';
 import { readModel, type Model, type ModelFiles, type TrainedModel } from '../models/model';
 import { fingerprint } from '../models/source';
-import { fitTunedHead } from './cross-validation';
 import { Embedder, type EmbeddingStore } from './embedder';
-import { requireTwoClasses, type LabelledTexts } from './examples';
+import { requireLearnable, type LabelledTexts } from './examples';
 import { predict } from './features';
 import { DEFAULT_RECIPE, finetune } from './finetune';
+import { isMostlyUnlabelled, PoolHead } from './pool-head';
+import { MOST_TO_SMOOTH } from './smoothing';
 
 /** The pretrained model that learners start from, with its cached embeddings. */
 export interface Base {
   model: Model;
   embedder: Embedder;
+  fingerprint: string;
 }
 
 export async function loadBase(files: ModelFiles, store: EmbeddingStore): Promise<Base> {
   const model = readModel(files);
-  return { model, embedder: new Embedder(model, await fingerprint(files), store) };
+  const digest = await fingerprint(files);
+  return { model, embedder: new Embedder(model, digest, store), fingerprint: digest };
 }
 
 export interface TrainingSettings {
@@ -28,11 +32,13 @@ export interface TrainingSettings {
   random: Random;
   /** For fine-tuning. */
   epochs?: number;
+  /** For the head, which learns from their neighbourhoods if they are most of the rows. */
+  unlabelled?: readonly Item[];
 }
 
 export interface Trained {
   model: TrainedModel;
-  predict(texts: readonly string[], job: Job): Promise<Matrix>;
+  predict(texts: readonly Item[], job: Job): Promise<Matrix>;
 }
 
 type Train = (
@@ -43,10 +49,17 @@ type Train = (
 ) => Promise<Trained>;
 
 export const TRAIN: Record<Learner, Train> = {
-  async head({ model, embedder }, examples, { classes, random }, job) {
-    requireTwoClasses(examples.labels);
+  async head({ model, embedder }, examples, { classes, random, unlabelled = [] }, job) {
+    requireLearnable(examples);
     const embedded = await embedder.embedLabelled(examples, job);
-    const head = await fitTunedHead(embedded, classes.length, random, job);
+    const shape = { classes: classes.length, multipleChoice: isQuestion(examples.texts[0]) };
+    const rows = examples.labels.length + unlabelled.length;
+    let learner = new PoolHead(shape);
+    if (!shape.multipleChoice && isMostlyUnlabelled(examples.labels.length, rows)) {
+      const others = await embedder.embed(evenlySpaced(unlabelled, MOST_TO_SMOOTH), job);
+      learner = await PoolHead.on(stackRows(embedded.embeddings, others), shape, job);
+    }
+    const head = await learner.fitWell(embedded, { rows, random }, job);
     return {
       model: { ...model, classifier: { learner: 'head', classes, head } },
       predict: async (texts, later) => classProbabilities(head, await embedder.embed(texts, later)),

@@ -48,8 +48,8 @@ export class AdamW {
   }
 }
 
-/** The factor on the rate at `step` (from 0): up over the first tenth, then straight down. */
-export function warmUpThenDecay(step: number, steps: number): number {
-  const warmUp = Math.ceil(steps / 10);
+/** The factor on the rate at `step` (from 0): up over the first steps, then straight down. */
+export function warmUpThenDecay(step: number, steps: number, warmUpPercent: number): number {
+  const warmUp = Math.ceil((steps * warmUpPercent) / 100);
   return step < warmUp ? (step + 1) / warmUp : (steps - step) / (steps - warmUp);
 }

@@ -7,7 +7,7 @@ import { pack, PASS_TOKENS, planPasses, uploadIndices, type TokenIds } from '../
 import { ParameterBlock } from '../compute/parameters';
 import type { Random } from '../compute/random';
 import { subspan, type Span } from '../compute/span';
-import type { BertConfig } from '../models/config';
+import type { EncoderConfig } from '../models/config';
 import { Encoder } from '../models/encoder';
 import type { Head } from '../models/head';
 import type { EncoderWeights } from '../models/weights';
@@ -19,7 +19,7 @@ export interface TrainerSettings extends OptimiserSettings {
 }
 
 export interface TrainerStart {
-  config: BertConfig;
+  config: EncoderConfig;
   weights: EncoderWeights;
   head: Head;
 }
@@ -27,6 +27,24 @@ export interface TrainerStart {
 export interface Batch {
   sequences: readonly TokenIds[];
   labels: readonly number[];
+  /** For multiple choice, how many sequences each row has. Its label is then a place among them. */
+  options?: readonly number[];
+}
+
+/** Splits a batch into passes. In each, all rows have the same number of sequences. */
+function passesOf({ sequences, labels, options }: Batch): Batch[] {
+  let taken = 0;
+  const rows = labels.map((label, row) => {
+    const own = sequences.slice(taken, (taken += options?.[row] ?? 1));
+    return { own, label, length: sum(own.map(({ length }) => length)) };
+  });
+  return [...new Set(options ?? [1])].flatMap((size) => {
+    const alike = rows.filter(({ own }) => own.length === size);
+    return planPasses(alike).map((pass) => ({
+      sequences: pass.flatMap((at) => alike[at].own),
+      labels: pass.map((at) => alike[at].label),
+    }));
+  });
 }
 
 export class Trainer {
@@ -49,29 +67,31 @@ export class Trainer {
   }
 
   /** Adds the gradient of the batch's mean loss, and writes each row's share to `losses`, from 1. */
-  accumulate({ sequences, labels }: Batch, losses: Span): void {
+  accumulate(batch: Batch, losses: Span): void {
     const head = new Dense(this.head, 'head');
-    for (const rows of planPasses(sequences)) {
+    let firstLoss = 1;
+    for (const { sequences, labels } of passesOf(batch)) {
       scoped(() => {
-        const pooled = this.encoder.trace(pack(rows.map((row) => sequences[row])), this.random);
-        const logits = head.forward(pooled.out, rows.length);
+        const pooled = this.encoder.trace(pack(sequences), this.random);
+        const logits = head.forward(pooled.out, sequences.length);
         crossEntropy({
           logits,
-          labels: uploadIndices(rows.map((row) => labels[row])),
-          weights: upload(new Float32Array(PASS_TOKENS).fill(1 / sequences.length)),
+          labels: uploadIndices(labels),
+          weights: upload(new Float32Array(PASS_TOKENS).fill(1 / batch.labels.length)),
           losses,
-          firstLoss: 1 + rows[0],
-          rows: rows.length,
-          classes: head.outputs,
+          firstLoss,
+          rows: labels.length,
+          classes: (head.outputs * sequences.length) / labels.length,
         });
-        pooled.backward(head.backward(pooled.out, logits, rows.length));
+        pooled.backward(head.backward(pooled.out, logits, sequences.length));
       });
+      firstLoss += labels.length;
     }
   }
 
   /** Reads back once. Throws if the loss or the gradient is not finite. */
   async step(batch: Batch, rateFactor = 1): Promise<{ loss: number; gradientNorm: number }> {
-    const rows = batch.sequences.length;
+    const rows = batch.labels.length;
     const report = await compute(() => {
       const normThenLosses = allocate(1 + Math.max(rows, PASS_TOKENS));
       this.accumulate(batch, normThenLosses);

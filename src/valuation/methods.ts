@@ -1,5 +1,6 @@
 import type { Job } from '../compute/job';
 import { Random } from '../compute/random';
+import { isQuestion } from '../data/item';
 import type { Embedder } from '../training/embedder';
 import { requireTwoClasses, type LabelledTexts } from '../training/examples';
 import { dvrl } from './dvrl/dvrl';
@@ -24,6 +25,7 @@ export async function valueTexts(
   job: Job,
 ): Promise<Valuation> {
   if (train.labels.length === 0) throw new Error('There are no labelled rows to value.');
+  if (isQuestion(train.texts[0])) throw new Error('Winnow cannot value multiple-choice rows.');
   requireTwoClasses(trusted.labels, 'The trusted rows');
   const task = {
     train: await embedder.embedLabelled(train, job),

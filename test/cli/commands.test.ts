@@ -1,8 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
@@ -12,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
 import { afterAll, expect, test } from 'vitest';
-import { asCsv, tickets } from '../tickets';
+import { asCsv, asJsonl, questions, tickets } from '../tickets';
 
 const folder = mkdtempSync(join(tmpdir(), 'winnow-'));
 const tiny = resolve('test/reference/tiny-bert');
@@ -25,14 +27,16 @@ writeFileSync(
 writeFileSync(join(folder, 'valid.csv'), asCsv(valid));
 writeFileSync(join(folder, 'plain.jsonl'), '{"text": "my card"}\n{"text": ""}\n');
 writeFileSync(join(folder, 'numbered.csv'), 'text,label\none,0\ntwo,1');
+writeFileSync(join(folder, 'quiz.jsonl'), asJsonl(questions(120, 1)));
+writeFileSync(join(folder, 'exam.jsonl'), asJsonl(questions(40, 2)));
 mkdirSync(join(folder, 'theirs'));
 writeFileSync(join(folder, 'theirs/config.json'), '{}');
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function winnow(line, ...more) {
+function winnow(line, model, start = spawnSync) {
   const env = { ...process.env, WINNOW_CACHE: join(folder, 'cache') };
-  const args = [resolve('dist/node/winnow.js'), ...line.split(' '), ...more];
-  return spawnSync(process.execPath, args, { cwd: folder, env, encoding: 'utf8' });
+  const args = [resolve('dist/node/winnow.js'), ...line.split(' '), ...(model ? [model] : [])];
+  return start(process.execPath, args, { cwd: folder, env, encoding: 'utf8' });
 }
 
 function succeeds(...args) {
@@ -104,7 +108,65 @@ test('value puts the wrong labels lowest', () => {
   expect(mended.length).toBeGreaterThanOrEqual(24);
 });
 
+test.each(['head', 'finetune'])('multiple choice: train --learner %s, then predict', (learner) => {
+  const scores = succeeds(
+    `train quiz.jsonl --valid exam.jsonl --learner ${learner} --out quiz --model`,
+    tiny,
+  );
+  const accuracy = Number(/Accuracy: (\S+)/.exec(scores)[1]);
+  expect(accuracy).toBeGreaterThan(0.6);
+  expect(JSON.parse(bytesOf('quiz/config.json')).winnow).toMatchObject({
+    format: 2,
+    multiple_choice: true,
+  });
+  succeeds('predict exam.jsonl --model quiz --out p.csv');
+  expect(
+    rowsOf('p.csv').filter((row) => row.predicted_label === row.answerKey).length / 40,
+  ).toBeCloseTo(accuracy, 3);
+  expect(winnow('predict valid.csv --model quiz --out p.csv').stderr).toContain(
+    'these rows have none',
+  );
+});
+
+test('compare prints a run for each strategy, seed and size, and resumes', async () => {
+  const line =
+    'compare clean.csv --test valid.csv --strategy margin,auto --sizes 10,30 --seeds 20 --json --model';
+  const { runs } = JSON.parse(succeeds(line, tiny));
+  expect(runs).toHaveLength(80);
+  expect(runs[3]).toEqual({
+    strategy: 'margin',
+    seed: 1,
+    labels: 30,
+    accuracy: expect.any(Number),
+    macroF1: expect.any(Number),
+  });
+  expect(runs.at(-1).accuracy).toBeGreaterThan(0.8);
+
+  const drafts = () =>
+    readdirSync(join(folder, 'cache/comparisons')).filter((name) => name.endsWith('.json'));
+  expect(drafts()).toEqual([]);
+  const stopped = winnow(line, tiny, spawn);
+  await expect.poll(drafts, { interval: 5, timeout: 60_000 }).toHaveLength(1);
+  stopped.kill('SIGKILL');
+  await once(stopped, 'exit');
+  const { stdout, stderr } = winnow(line, tiny);
+  expect(stderr).toMatch(/Resuming after \d+ saved points?\.\n.*will take about \d+/);
+  expect(JSON.parse(stdout).runs).toEqual(runs);
+});
+
+test("a preset brings the paper's settings, and flags overrule it", () => {
+  const line = 'compare clean.csv --test valid.csv --preset paper-sms';
+  const forecast = succeeds(`${line} --cluster-model ${tiny} --estimate --model`, tiny);
+  // Six strategies, five seeds, and the three sizes that this pool can supply.
+  expect(forecast).toMatch(/^Training and scoring 90 models will take about/);
+  const table = succeeds(`${line} --strategy random,least-certainty --seeds 1 --model`, tiny);
+  expect(table).toMatch(/labels +random +least-certainty\n25 +(\S+) +\1\n50 .*\n100 /);
+});
+
 test.each([
+  ['compare clean.csv --test valid.csv --strategy best', 'no strategy named "best"'],
+  ['compare clean.csv --test valid.csv --sizes many', 'not a number of labels'],
+  [`compare clean.csv --test valid.csv --sizes 200 --model ${tiny}`, 'a pool of 150'],
   ['inspect missing.csv', 'no file named missing.csv'],
   ['inspect clean.csv --text words', 'no column named "words"'],
   ['trian clean.csv', 'no command named trian'],

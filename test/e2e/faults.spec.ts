@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { modelSource } from '../../src/cli/host/cache';
-import { DEFAULT_MODEL, hubFolder, MODEL_FILES } from '../../src/models/source';
+import { DEFAULT_MODEL } from '../../src/models/pinned';
+import { hubFolder, MODEL_FILES } from '../../src/models/source';
 import { tickets } from '../tickets';
 import { test } from './app';
 

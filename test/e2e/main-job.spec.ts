@@ -27,7 +27,7 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
   await test.step('2. label by keyboard, undo, reload', async () => {
     await expect(app.engine).toContainText('has read all 200 rows');
     for (let count = 0; count < 5; count++) await app.answer();
-    await app.sees('least certain');
+    await app.sees('closest calls');
     const mistaken = await app.answer('1');
     await app.sees('106 of 200 labelled');
     await page.keyboard.press('u');

@@ -16,7 +16,7 @@ test('the sample can be labelled before the model has arrived', async ({ app, pa
   arrive();
   await expect(app.engine).toContainText('has read all 1,000 rows');
   await app.answer('1');
-  await app.sees('least certain');
+  await app.sees('It stands for a group of');
 });
 
 test('a broken file is refused by its line, and markup stays text', async ({ app, page }) => {

@@ -1,11 +1,11 @@
 import { expect, test } from '@playwright/test';
 import { serveSite } from '../../src/cli/host/server';
-import { cases, CHECKS, MINILM_CHECKS } from './names';
+import { cases, CHECKS, PUBLISHED_CHECKS } from './names';
 
 let address;
 test.beforeAll(async () => (address = await serveSite('dist/lab', 0)));
 
-for (const [name, backend] of cases({ ...CHECKS, ...MINILM_CHECKS })) {
+for (const [name, backend] of cases({ ...CHECKS, ...PUBLISHED_CHECKS })) {
   test(`${name} on ${backend}, in a Chromium worker`, async ({ page }) => {
     await page.goto(address);
     const result = await page.evaluate((args) => window.lab.runCheck(...args), [name, backend]);

@@ -11,6 +11,10 @@ export const CHECKS = {
   meanPool: BOTH,
   crossEntropy: BOTH,
   adamw: BOTH,
+  neighbours: BOTH,
+  clusters: BOTH,
+  strategies: BOTH,
+  standardHeads: BOTH,
   pytorchGradients: BOTH,
   pytorchSteps: BOTH,
   severalPasses: BOTH,
@@ -23,8 +27,8 @@ export const CHECKS = {
   rejectedWork: ['webgpu'],
 };
 
-/** These need the real model. */
-export const MINILM_CHECKS = { minilm: BOTH };
+/** These need the real models. */
+export const PUBLISHED_CHECKS = { minilm: BOTH, bertBase: BOTH, mpnet: BOTH };
 
 export const cases = (checks) =>
   Object.entries(checks).flatMap(([name, backends]) => backends.map((backend) => [name, backend]));

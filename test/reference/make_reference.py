@@ -12,11 +12,14 @@ import torch
 from safetensors.torch import save_file
 from sentence_transformers import SentenceTransformer
 from tokenizers import BertWordPieceTokenizer
-from transformers import BertConfig, BertModel
+from transformers import AutoModel, AutoTokenizer, BertConfig, BertForMultipleChoice, BertModel
+from transformers import BertForSequenceClassification
 
 HERE = Path(__file__).parent
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_COMMIT = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+BERT_BASE = "google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594"
+MPNET = "sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 
 WORDS = """refund invoice charged payment billing price card money receipt fee
 crash error broken freezes bug fails blank slow stuck glitch
@@ -130,10 +133,81 @@ def minilm():
     ])
 
 
+def standard_heads():
+    """Steps of transformers' own classification and multiple-choice models, on the tiny BERT."""
+    tokenizer = AutoTokenizer.from_pretrained(HERE / "tiny-bert")
+    texts = ["my card was charged again", "the app fails", "please add export"]
+    questions = [
+        {"question": "is it a bug?", "options": ["crash", "refund my money", "idea"]},
+        {"question": "refund " * 60, "options": ["fee", "", "blank and slow"]},
+        {"question": "when", "options": ["today", "again and again", "on this"]},
+    ]
+
+    def pairs(row):
+        options = [option for option in row["options"] if option]
+        first = [row["question"]] * len(options)
+        return tokenizer(first, options, truncation=True, max_length=48, padding=True, return_tensors="pt")
+
+    def classes_loss(model):
+        return model(**tokenizer(texts, padding=True, return_tensors="pt"), labels=torch.tensor([0, 1, 2])).loss
+
+    def choice_loss(model):
+        batches = [{key: ids[None] for key, ids in pairs(row).items()} for row in questions]
+        places = [0, 1, 1]
+        return sum(model(**b, labels=torch.tensor([p])).loss for b, p in zip(batches, places)) / 3
+
+    def flat(tensor):
+        return [round(x, 7) for x in tensor.flatten().tolist()]
+
+    result = {"texts": texts, "questions": questions}
+    result["pairs"] = [[[i for i in ids if i] for ids in pairs(row)["input_ids"].tolist()] for row in questions]
+    for name, kind, loss_of in (
+        ("classes", BertForSequenceClassification, classes_loss),
+        ("choice", BertForMultipleChoice, choice_loss),
+    ):
+        torch.manual_seed(1)
+        model = kind.from_pretrained(HERE / "tiny-bert", num_labels=3).eval()
+        pooler, head = model.bert.pooler.dense, model.classifier
+        with torch.no_grad():
+            for value in [*pooler.parameters(), *head.parameters()]:
+                value.copy_(torch.randn_like(value) * 0.2)
+        own = result[name] = {"losses": [], "norms": []}
+        own["pooler"] = {"poolerWeight": flat(pooler.weight.T), "poolerBias": flat(pooler.bias)}
+        own["head"] = {"headWeight": flat(head.weight.T), "headBias": flat(head.bias)}
+        optimiser = torch.optim.AdamW(model.parameters(), lr=1e-3, weight_decay=0)
+        for _ in range(4):
+            optimiser.zero_grad()
+            loss = loss_of(model)
+            loss.backward()
+            own["norms"].append(torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0).item())
+            own["losses"].append(loss.item())
+            optimiser.step()
+    write("standard-heads.json", result)
+
+
+def large_model(file, name, revision, length):
+    """Token ids for every text, and for a few the unit-length mean of the last states."""
+    tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+    model = AutoModel.from_pretrained(name, revision=revision).eval()
+    # Long enough for every bucket of MPNet's relative positions.
+    embedded = [*TEXTS[:3], TEXTS[6], TEXTS[-1][:620]]
+    rows = []
+    for text in [*TEXTS, embedded[-1]]:
+        tokens = tokenizer(text, truncation=True, max_length=length, return_tensors="pt")
+        rows.append({"text": text, "ids": tokens["input_ids"][0].tolist()})
+        if text in embedded:
+            mean = torch.nn.functional.normalize(model(**tokens).last_hidden_state.mean(1))
+            rows[-1]["embedding"] = [round(x, 6) for x in mean[0].tolist()]
+    write(file, rows)
+
+
 def write(name, value):
     (HERE / name).write_text(json.dumps(value, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":
     tiny_bert()
+    standard_heads()
     minilm()
+    large_model("bert-base.json", *BERT_BASE, 512)
+    large_model("mpnet.json", *MPNET, 384)

@@ -9,7 +9,6 @@ import { score } from '../../src/evaluation/metrics';
 import { classProbabilities } from '../../src/models/head';
 import { readTrainedModel } from '../../src/models/model';
 import { fetchModel } from '../../src/models/source';
-import { Ranker } from '../../src/selection/ranker';
 import { predict } from '../../src/training/features';
 import { DEFAULT_RECIPE, finetune } from '../../src/training/finetune';
 import { fitHead } from '../../src/training/fit-head';
@@ -54,30 +53,6 @@ test('a fitted head is at the minimum of its weighted, penalised loss', async ()
   });
 });
 
-describe('the ranker', () => {
-  const pool = [-1, 1, -0.9, 0.05, 0.8, -0.3, 0].map((x) => [x, 0.5]);
-  const ask = (ranker, labels) =>
-    ranker.rank({
-      labels: range(7).map((row) => labels[row] ?? null),
-      classes: 3,
-      open: [2, 3, 4, 5, 6],
-      count: 3,
-    });
-
-  test('picks the embedded rows nearest the boundary, once two classes are known', async () => {
-    const ranker = new Ranker(7);
-    expect(await ask(ranker, [0, 1])).toEqual([]);
-    ranker.addEmbeddings(range(6), matrix(pool.slice(0, 6)));
-    expect(await ask(ranker, [0, 0])).toEqual([]);
-    expect((await ask(ranker, [0, 1])).map(({ row, label }) => [row, label])).toEqual([
-      [3, 1],
-      [5, 0],
-      [4, 1],
-    ]);
-    expect((await ask(ranker, [1, 0]))[0]).toMatchObject({ row: 3, label: 0 });
-  });
-});
-
 describe('fine-tuning', () => {
   const settings = (epochs) => ({
     classes: CLASSES,
@@ -101,7 +76,7 @@ describe('fine-tuning', () => {
       sequences: examples.texts.map((text) => model.tokenizer.encode(text)),
       labels: examples.labels,
     };
-    for (const step of range(5)) await whole.step(batch, warmUpThenDecay(step, 5));
+    for (const step of range(5)) await whole.step(batch, warmUpThenDecay(step, 5, 10));
     const expected = (await whole.encoder.download()).embeddings.wordWeight;
     whole.dispose();
     const gap = (words) => Math.max(...words.map((value, at) => Math.abs(value - expected[at])));

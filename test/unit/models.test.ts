@@ -4,7 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { jsonBytes } from '../../src/models/json';
 import { readModel, readTrainedModel, writeModel } from '../../src/models/model';
 import { readSafetensors, writeSafetensors } from '../../src/models/safetensors';
-import { DEFAULT_MODEL, fingerprint, firstOf, hubFolder, webSource } from '../../src/models/source';
+import { DEFAULT_MODEL } from '../../src/models/pinned';
+import { fingerprint, firstOf, hubFolder, webSource } from '../../src/models/source';
 import { weightTensors } from '../../src/models/weights';
 import { tinyFiles } from './setup';
 
@@ -51,7 +52,7 @@ describe('model files', () => {
     ['this is "roberta"', withConfig({ model_type: 'roberta' })],
     ['hidden_act', withConfig({ hidden_act: 'relu' })],
     ['config.json implies [40, 36]', withConfig({ intermediate_size: 40 })],
-    ['newer Winnow', withConfig({ winnow: { format: 2 } })],
+    ['newer Winnow', withConfig({ winnow: { format: 3 } })],
     ['no tensor named embeddings.word_embeddings.weight', withTensors(tensors.slice(1))],
     ['cut off', { ...files, 'model.safetensors': files['model.safetensors'].subarray(0, 50_000) }],
     ['has no tokenizer.json', { ...files, 'tokenizer.json': undefined }],

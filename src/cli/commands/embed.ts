@@ -1,3 +1,4 @@
+import { stemOf } from '../../data/item';
 import { writeNpy } from '../../data/npy';
 import { plural } from '../../data/table';
 import { writeWhole } from '../host/files';
@@ -11,7 +12,7 @@ export const embed = modelCommand('embed', 'write a unit-length embedding for ea
 }).action(async (file: string, options: ModelOptions): Promise<void> => {
   const { texts } = await readTexts(file, options);
   const { embedder } = await openBase(options);
-  const { data, rows, columns } = await embedder.embed(texts, terminalJob());
+  const { data, rows, columns } = await embedder.embed(texts.map(stemOf), terminalJob());
   await writeWhole(options.out, writeNpy(data, rows, columns));
   say(`Wrote ${plural(rows, 'embedding')} to ${options.out}.`);
 });

@@ -1,4 +1,7 @@
+import { textColumns } from '../../data/columns';
 import { labelledPart } from '../../data/dataset';
+import { isQuestion, stemOf, wholeText } from '../../data/item';
+import { describeJunk, findJunk } from '../../data/junk';
 import { classCounts } from '../../training/examples';
 import { readInput } from '../input';
 import { fileCommand, type FileOptions } from '../options';
@@ -10,18 +13,22 @@ export const inspect = fileCommand('inspect', 'show what is read from a file')
     const { table, columns, texts, labels, classes } = input;
     if (options.rows) {
       labels.forEach((label, row) => {
-        console.log(
-          JSON.stringify({ text: texts[row], label: label === null ? null : classes[label] }),
-        );
+        const [item, name] = [texts[row], label === null ? null : classes[label]];
+        const options = isQuestion(item) ? item.options : undefined;
+        console.log(JSON.stringify({ text: stemOf(item), label: name, options }));
       });
       return;
     }
+    const names = (list: number[]): string => list.map((at) => table.columns[at]).join(', ');
     const labelled = labelledPart(input).labels;
     const counts = classCounts(labelled, classes.length);
     console.log(`Rows: ${texts.length} (${labelled.length} labelled)`);
     console.log(`Columns: ${table.columns.join(', ')}`);
-    console.log(`Text column: ${table.columns[columns.text]}`);
+    console.log(`Text column: ${names(textColumns(columns))}`);
+    if (columns.options) console.log(`Options: ${names(columns.options)}`);
     console.log(`Label column: ${columns.label === null ? 'none' : table.columns[columns.label]}`);
     console.log(`Classes: ${classes.length}`);
     classes.forEach((name, label) => console.log(`  ${name}: ${counts[label]}`));
+    const junk = findJunk(texts.map(wholeText));
+    if (junk.size > 0) console.log(`Not worth labelling: ${describeJunk(junk)}`);
   });

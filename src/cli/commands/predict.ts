@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { isQuestion } from '../../data/item';
 import { plural } from '../../data/table';
 import { writeCsv } from '../../data/write-csv';
 import { likeliest } from '../../evaluation/metrics';
@@ -18,11 +19,14 @@ export const predict = modelCommand(
   { kind: 'file', description: 'the CSV file to write' },
   new Option('--model <dir>', 'a model that Winnow trained').makeOptionMandatory(),
 ).action(async (file: string, options: ModelOptions): Promise<void> => {
-  const { table, texts } = await readTexts(file, options);
+  const { table, texts, classes } = await readTexts(file, options);
   const model = readTrainedModel(await fetchModel(modelSource(options.model)));
   await startCompute(options);
   const predictions = likeliest(await probabilitiesOf(model, texts, terminalJob()));
-  const columns = predictionColumns(predictions, model.classifier.classes);
+  const columns = predictionColumns(
+    predictions,
+    isQuestion(texts[0]) ? classes : model.classifier.classes,
+  );
   await writeWhole(options.out, writeCsv(table, columns));
   say(`Wrote ${plural(texts.length, 'prediction')} to ${options.out}.`);
 });

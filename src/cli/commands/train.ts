@@ -35,7 +35,13 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
     const valid =
       options.valid && labelledPart(await readLabelled(options.valid, options, classes));
     const examples = labelledPart(input);
-    const settings = { classes, random: new Random(options.seed), epochs: options.epochs };
+    const unlabelled = input.texts.filter((_, row) => input.labels[row] === null);
+    const settings = {
+      classes,
+      random: new Random(options.seed),
+      epochs: options.epochs,
+      unlabelled,
+    };
     const job = terminalJob();
 
     const trained = await TRAIN[options.learner](await openBase(options), examples, settings, job);

@@ -1,7 +1,10 @@
-/** The user's cache folder: downloaded models and computed embeddings. Safe to delete. */
+/** The user's cache folder: downloaded models, embeddings and unfinished comparisons. Safe to delete. */
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { version } from '../../../package.json';
+import type { Point } from '../../experiments/plan';
 import { hubFolder, isIntact, webSource, type ModelSource } from '../../models/source';
 import type { EmbeddingStore } from '../../training/embedder';
 import { readIfThere, writeWhole } from './files';
@@ -17,6 +20,23 @@ export const embeddingFiles: EmbeddingStore = {
   put: (key, { buffer, byteOffset, byteLength }) =>
     writeWhole(join(CACHE, 'embeddings', key), new Uint8Array(buffer, byteOffset, byteLength)),
 };
+
+/** A comparison's points are kept until it ends, so that nothing stale outlives a change to Winnow. */
+export function unfinishedComparison(key: string): {
+  read: () => Promise<Point[]>;
+  write: (points: Point[]) => Promise<void>;
+  remove: () => Promise<void>;
+} {
+  const path = join(CACHE, 'comparisons', `${version}-${key}.json`);
+  return {
+    async read() {
+      const bytes = await readIfThere(path);
+      return bytes ? (JSON.parse(new TextDecoder().decode(bytes)) as Point[]) : [];
+    },
+    write: (points) => writeWhole(path, JSON.stringify(points)),
+    remove: () => rm(path, { force: true }),
+  };
+}
 
 function cachedHubSource(id: string): ModelSource {
   const hub = webSource(id, hubFolder(id, process.env.HF_ENDPOINT));

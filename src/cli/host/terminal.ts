@@ -17,9 +17,9 @@ export function terminalJob(): Job {
       const left = describeTimeLeft(timeLeft.update(progress));
       if (performance.now() - shown < interval) return;
       shown = performance.now();
-      const { stage, done, total, loss } = progress;
+      const { stage, done, total, loss, detail } = progress;
       const percent = `${stage}: ${Math.floor((100 * done) / total)}%`;
-      const line = [percent, loss === undefined ? '' : `loss ${loss.toFixed(3)}`, left];
+      const line = [percent, detail, loss === undefined ? '' : `loss ${loss.toFixed(3)}`, left];
       const end = process.stderr.isTTY ? '' : '\n';
       process.stderr.write(`${CLEAR_LINE}${line.filter(Boolean).join(', ')}${end}`);
     },

@@ -19,9 +19,11 @@ export interface AttentionArgs {
   heads: number;
   headSize: number;
   dropout: Dropout;
+  /** [heads, 2 * PASS_TOKENS]: added to a score, at PASS_TOKENS plus how far ahead its key is. */
+  distanceBias?: Span;
 }
 
-export interface AttentionBackwardArgs extends AttentionArgs {
+export interface AttentionBackwardArgs extends Omit<AttentionArgs, 'distanceBias'> {
   contextGradient: Span;
   qkvGradient: Span;
 }
@@ -71,11 +73,12 @@ function program(
 }
 
 export function forwardProgram(args: AttentionArgs): Program {
-  const { qkv, context, logSums } = args;
+  const { qkv, context, logSums, distanceBias } = args;
+  const bias = `+ distanceBias[(2u * head + 1u) * ${PASS_TOKENS}u + other - token]`;
   return program(
     'attention',
     args,
-    { inputs: { qkv }, outputs: { context, logSums } },
+    { inputs: { qkv, distanceBias }, outputs: { context, logSums } },
     (each, inner) => `
       ${each('let query# = qkv[slot(token, QUERY) + #] * SCALE; var sum# = Part();')}
       var peak = -1e30;
@@ -83,7 +86,7 @@ export function forwardProgram(args: AttentionArgs): Program {
       for (var other = first; other < end; other++) {
         let key = slot(other, KEY);
         let value = slot(other, VALUE);
-        let score = ${inner('query#', 'qkv[key + #]')};
+        let score = ${inner('query#', 'qkv[key + #]')} ${distanceBias ? bias : ''};
         let higher = max(peak, score);
         let shrink = exp(max(peak - higher, -100.0));
         let weight = exp(score - higher);

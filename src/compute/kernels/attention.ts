@@ -49,6 +49,11 @@ class Head {
     return dropoutFactor(this.args.dropout, this.cell(query) * PASS_TOKENS + this.first + key);
   }
 
+  /** Where the bias of a query's first key is kept. */
+  firstBias(query: number): number {
+    return (2 * this.index + 1) * PASS_TOKENS - query;
+  }
+
   /** square = left right^T */
   compare(left: Strip, right: Strip, square: Span): void {
     const [a, b] = [this.gather(left, 0, false), this.gather(right, 1, true)];
@@ -107,8 +112,13 @@ function portableForward(args: AttentionArgs): void {
     const [queries, keys, values] = head.roles(args.qkv);
     head.compare(queries, keys, square);
     const [scores, logSums] = [floats(square), floats(args.logSums)];
+    const biases = args.distanceBias && floats(args.distanceBias);
     for (let query = 0; query < length; query++) {
       const [start, end] = [query * length, (query + 1) * length];
+      if (biases) {
+        const shift = head.firstBias(query) - start;
+        for (let at = start; at < end; at++) scores[at] += biases[at + shift] / scale;
+      }
       let peak = -Infinity;
       let total = 0;
       for (let at = start; at < end; at++) if (scores[at] > peak) peak = scores[at];

@@ -6,31 +6,34 @@ import { uploadIndices, type Packed } from '../packing';
 import { forEachIndex } from '../shader';
 import type { Span } from '../span';
 
+/** For each token, its row in each table. */
+export type Tokens = Pick<Packed, 'tokens' | 'ids' | 'positions' | 'types'>;
+
 interface LookupArgs {
   wordTable: Span;
   positionTable: Span;
-  /** Every token is of the first type, so only its row is read. */
   typeTable: Span;
   out: Span;
-  batch: Packed;
+  batch: Tokens;
   hidden: number;
 }
 
 export const lookUpTokens = kernel<LookupArgs>({
   webgpu: (gpu, { wordTable, positionTable, typeTable, out, batch, hidden }) =>
     scoped(() => {
-      const [ids, positions] = [uploadIndices(batch.ids), uploadIndices(batch.positions)];
+      const [ids, positions, types] = [batch.ids, batch.positions, batch.types].map(uploadIndices);
       const count = batch.tokens * hidden;
       gpu.run({
         key: 'lookUpTokens',
-        inputs: { wordTable, positionTable, typeTable, ids, positions },
+        inputs: { wordTable, positionTable, typeTable, ids, positions, types },
         outputs: { out },
         integers: { count, hidden },
         ...forEachIndex(
           count,
           `let token = index / u.hidden;
           let column = index % u.hidden;
-          out[index] = wordTable[ids[token] * u.hidden + column] + typeTable[column]
+          out[index] = wordTable[ids[token] * u.hidden + column]
+            + typeTable[types[token] * u.hidden + column]
             + positionTable[positions[token] * u.hidden + column];`,
         ),
       });
@@ -39,8 +42,9 @@ export const lookUpTokens = kernel<LookupArgs>({
     const [words, positions, types, sums] = [wordTable, positionTable, typeTable, out].map(floats);
     for (let token = 0; token < batch.tokens; token++) {
       const [word, position] = [batch.ids[token] * hidden, batch.positions[token] * hidden];
+      const type = batch.types[token] * hidden;
       for (let at = 0; at < hidden; at++) {
-        sums[token * hidden + at] = words[word + at] + types[at] + positions[position + at];
+        sums[token * hidden + at] = words[word + at] + types[type + at] + positions[position + at];
       }
     }
   },

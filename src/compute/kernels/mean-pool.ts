@@ -1,7 +1,7 @@
-/** The mean of each sequence's tokens. */
+/** The mean of each sequence's tokens, or of its first few. */
 import { kernel } from '../active';
 import { floats } from '../heap';
-import type { Packed } from '../packing';
+import { PASS_TOKENS, type Packed } from '../packing';
 import { forEachIndex } from '../shader';
 import type { Span } from '../span';
 
@@ -12,19 +12,21 @@ interface PoolArgs {
   pooled: Span;
   batch: Packed;
   hidden: number;
+  /** How many of a sequence's tokens count; by default all. */
+  most?: number;
 }
 
 export const meanPool = kernel<PoolArgs>({
-  webgpu: (gpu, { states, pooled, batch, hidden }) =>
+  webgpu: (gpu, { states, pooled, batch, hidden, most = PASS_TOKENS }) =>
     gpu.run({
       key: 'meanPool',
       inputs: { states, starts: batch.starts },
       outputs: { pooled },
-      integers: { count: batch.sequences * hidden, hidden },
+      integers: { count: batch.sequences * hidden, hidden, most },
       ...forEachIndex(
         batch.sequences * hidden,
         `let first = starts[index / u.hidden];
-        let end = starts[index / u.hidden + 1u];
+        let end = min(starts[index / u.hidden + 1u], first + u.most);
         var total = 0.0;
         for (var token = first; token < end; token++) {
           total += states[token * u.hidden + index % u.hidden];
@@ -32,11 +34,12 @@ export const meanPool = kernel<PoolArgs>({
         pooled[index] = total / f32(end - first);`,
       ),
     }),
-  wasm({ states, pooled, batch: { offsets, sequences }, hidden }) {
+  wasm({ states, pooled, batch: { offsets, sequences }, hidden, most = PASS_TOKENS }) {
     const [from, to] = [floats(states), floats(pooled).fill(0, 0, sequences * hidden)];
     for (let sequence = 0; sequence < sequences; sequence++) {
-      const share = 1 / (offsets[sequence + 1] - offsets[sequence]);
-      for (let token = offsets[sequence]; token < offsets[sequence + 1]; token++) {
+      const end = Math.min(offsets[sequence + 1], offsets[sequence] + most);
+      const share = 1 / (end - offsets[sequence]);
+      for (let token = offsets[sequence]; token < end; token++) {
         for (let at = 0; at < hidden; at++) {
           to[sequence * hidden + at] += from[token * hidden + at] * share;
         }
@@ -47,24 +50,26 @@ export const meanPool = kernel<PoolArgs>({
 
 /** Takes the gradient in `pooled`, and writes the gradient of `states`. */
 export const meanPoolBackward = kernel<PoolArgs>({
-  webgpu: (gpu, { states, pooled, batch, hidden }) =>
+  webgpu: (gpu, { states, pooled, batch, hidden, most = PASS_TOKENS }) =>
     gpu.run({
       key: 'meanPoolBackward',
       inputs: { pooled, starts: batch.starts, owners: batch.owners },
       outputs: { states },
-      integers: { count: batch.tokens * hidden, hidden },
+      integers: { count: batch.tokens * hidden, hidden, most },
       ...forEachIndex(
         batch.tokens * hidden,
         `let owner = owners[index / u.hidden];
-        let size = f32(starts[owner + 1u] - starts[owner]);
-        states[index] = pooled[owner * u.hidden + index % u.hidden] / size;`,
+        let size = min(starts[owner + 1u] - starts[owner], u.most);
+        let share = pooled[owner * u.hidden + index % u.hidden] / f32(size);
+        states[index] = select(0.0, share, index / u.hidden - starts[owner] < size);`,
       ),
     }),
-  wasm({ states, pooled, batch: { offsets, sequences }, hidden }) {
-    const [from, to] = [floats(pooled), floats(states)];
+  wasm({ states, pooled, batch: { offsets, sequences }, hidden, most = PASS_TOKENS }) {
+    const [from, to] = [floats(pooled), floats(states).fill(0, 0, offsets[sequences] * hidden)];
     for (let sequence = 0; sequence < sequences; sequence++) {
-      const share = 1 / (offsets[sequence + 1] - offsets[sequence]);
-      for (let token = offsets[sequence]; token < offsets[sequence + 1]; token++) {
+      const end = Math.min(offsets[sequence + 1], offsets[sequence] + most);
+      const share = 1 / (end - offsets[sequence]);
+      for (let token = offsets[sequence]; token < end; token++) {
         for (let at = 0; at < hidden; at++) {
           to[token * hidden + at] = from[sequence * hidden + at] * share;
         }

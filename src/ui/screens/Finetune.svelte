@@ -15,8 +15,8 @@
 
   /** With fewer labels, a fifth is too few to compare on and too many to spare. */
   const FEWEST_TO_HOLD_BACK = 50;
-  const { training, engine } = $derived(session);
-  const last = $derived(session.project.parts.finetuned);
+  const { training, engine, project } = $derived(session);
+  const last = $derived(project.parts.finetuned);
   const canHoldBack = $derived(labelled >= FEWEST_TO_HOLD_BACK);
   let holdBack = $state(true);
   const holdingBack = $derived(holdBack && canHoldBack);
@@ -35,8 +35,11 @@
       Trains the whole model on your {plural(labelled, 'label')}{holdingBack
         ? ', less a fifth to test it on'
         : ''}. You can go on labelling meanwhile.
+      {#if project.audit.size > 0}
+        No model learns from your {plural(project.audit.size, 'audit row')}.
+      {/if}
     {:else}
-      Label rows of at least two classes first.
+      {project.multipleChoice ? 'Answer some questions' : 'Label rows of at least two classes'} first.
     {/if}
   </p>
   <TaskStatus task={training} kept="Your labels{last ? ' and your last model' : ''} are safe." />
@@ -87,8 +90,8 @@
             />
             Hold back a fifth of the labels to compare models (from {FEWEST_TO_HOLD_BACK} labels)
           </label>
-          {#if engine.maxTokens}<p>
-              The model reads the first {engine.maxTokens} tokens of each text.
+          {#if engine.model}<p>
+              The model reads the first {engine.model.maxTokens} tokens of each text.
             </p>{/if}
         </div>
       </details>
@@ -97,9 +100,6 @@
 </section>
 
 <style>
-  details > div {
-    margin-top: 0.75rem;
-  }
   input[type='number'] {
     width: 6rem;
   }

@@ -1,27 +1,21 @@
 <script lang="ts">
+  import { isQuestion } from '../../data/item';
   import { plural } from '../../data/table';
-  import { percent } from '../format';
+  import { reasonOf } from '../../project/label-log';
   import { onShortcut } from '../keys';
   import { projectLink } from '../routes';
   import type { Session } from '../state/session.svelte';
   import ClassButtons from '../widgets/ClassButtons.svelte';
   import ClassTally from '../widgets/ClassTally.svelte';
+  import OptionButtons from '../widgets/OptionButtons.svelte';
   import RowText from '../widgets/RowText.svelte';
   import UndoButton from '../widgets/UndoButton.svelte';
+  import Picking from './Picking.svelte';
+  import SetAside from './SetAside.svelte';
 
   let { session }: { session: Session } = $props();
   const { project, queue } = $derived(session);
   const { classes, id } = $derived(project.record);
-
-  const reason = $derived.by(() => {
-    const { pickedBy, guess } = queue.current ?? {};
-    if (pickedBy === 'random') {
-      const learning = new Set(project.labelled().labels).size > 1;
-      return `Picked at random.${learning ? '' : ' The model starts to pick once two classes have a label.'}`;
-    }
-    const leaning = guess ? ` (${percent(guess.confidence)} sure of its best guess)` : '';
-    return `Picked because the model is least certain of it${leaning}.`;
-  });
 
   const onkeydown = onShortcut(() => ({
     s: () => queue.skip(),
@@ -35,13 +29,22 @@
   <section class="card" aria-label="The row to label">
     {#if queue.current}
       {const { row } = $derived(queue.current)}
-      <p class="quiet">Row {row + 1}. {reason}</p>
-      <RowText text={project.texts[row]} />
-      <ClassButtons {classes} onpick={(label) => queue.label(label)} />
+      {const text = $derived(project.texts[row])}
+      <p class="quiet">Row {row + 1}. {reasonOf(queue.current)}</p>
+      <RowText {text} />
+      {#if isQuestion(text)}
+        <OptionButtons question={text} onpick={(label) => queue.label(label)} />
+      {:else}
+        <ClassButtons {classes} onpick={(label) => queue.label(label)} />
+      {/if}
       <div class="row">
         <button onclick={() => queue.skip()}><kbd>S</kbd> Skip</button>
         <UndoButton {session} />
-        <label class="quiet" title="Review measures the other labels against the trusted ones.">
+        <label
+          class="quiet"
+          hidden={project.multipleChoice}
+          title="Review measures the other labels against the trusted ones."
+        >
           <input type="checkbox" bind:checked={queue.trusting} />
           <kbd>T</kbd> Mark my labels as trusted
         </label>
@@ -50,7 +53,10 @@
       {const skipped = $derived(project.state.skipped.size)}
       <h2>No rows are waiting for a label</h2>
       <p>
-        Next, <a href={projectLink(id, 'review')}>look for wrong labels</a>, or
+        Next, {#if !project.multipleChoice}<a href={projectLink(id, 'review')}>
+            look for wrong labels
+          </a>,{/if}
+        <a href={projectLink(id, 'compare')}>compare strategies</a>, or
         <a href={projectLink(id, 'model')}>train and export a model</a>.
       </p>
       <div class="row">
@@ -64,6 +70,10 @@
     {/if}
   </section>
   <ClassTally {project} />
+</div>
+<div class="stack">
+  <Picking {session} />
+  <SetAside {session} />
 </div>
 
 <style>

@@ -1,9 +1,10 @@
 <script lang="ts">
-  import type { ColumnChoice } from '../../data/columns';
+  import { textColumns, type ColumnChoice } from '../../data/columns';
   import type { Table } from '../../data/table';
 
   let { table, choice }: { table: Table; choice: ColumnChoice } = $props();
-  const isChosen = (column: number): boolean => column === choice.text || column === choice.label;
+  const isChosen = (column: number): boolean =>
+    [...textColumns(choice), choice.label, ...(choice.options ?? [])].includes(column);
 </script>
 
 <div>

@@ -1,11 +1,9 @@
 <script lang="ts">
   import { plural } from '../../data/table';
-  import { asTrustedFile } from '../../project/classes';
   import { isTrusted } from '../../project/label-log';
+  import { readSecondFile } from '../state/second-file';
   import type { Session } from '../state/session.svelte';
   import { Task } from '../state/task.svelte';
-  import { withFiles } from '../state/workers';
-  import { toDataset } from '../../data/dataset';
   import FileButton from '../widgets/FileButton.svelte';
   import LabelCheck from '../widgets/LabelCheck.svelte';
   import Problem from '../widgets/Problem.svelte';
@@ -35,14 +33,9 @@
   });
 
   function useFile(file: File): void {
-    void reading.run(async () => {
-      const { table, choice } = await withFiles((files) => files.open(file));
-      // A file with the project's own columns is read the way the user confirmed for that one.
-      const { source } = project.parts;
-      const alike = source.choice.label !== null && table.columns.join() === source.columns.join();
-      const dataset = toDataset(table, alike ? source.choice : choice);
-      await project.setPart('trustedFile', asTrustedFile(file.name, dataset, project.record));
-    });
+    void reading.run(async () =>
+      project.setPart('trustedFile', await readSecondFile(project, file)),
+    );
   }
 
   function run(): void {

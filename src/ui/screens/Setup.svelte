@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { reviewColumns } from '../../data/columns';
-  import { labelledPart, toDataset } from '../../data/dataset';
+  import { messageOf } from '../../compute/faults';
+  import { inFileOrder, reviewColumns } from '../../data/columns';
+  import { labelledPart, toDataset, type Dataset } from '../../data/dataset';
   import { plural } from '../../data/table';
   import { checkedClasses } from '../../project/classes';
   import type { OpenedFile } from '../../project/files';
@@ -9,6 +10,7 @@
   import { store } from '../state/project.svelte';
   import { Task } from '../state/task.svelte';
   import Problem from '../widgets/Problem.svelte';
+  import Columns from './Columns.svelte';
   import Preview from './Preview.svelte';
 
   interface Props extends OpenedFile {
@@ -23,18 +25,25 @@
 
   const MOST_CLASSES = 500;
   const creating = new Task();
-  let text = $derived(guess.text);
-  let label = $derived(guess.label);
+  let edited = $derived(guess);
+  const choice = $derived(inFileOrder(edited));
 
-  const review = $derived(reviewColumns(table, { text, label }));
-  const dataset = $derived(toDataset(table, { text, label }));
+  const review = $derived(reviewColumns(table, choice));
+  const { dataset, fault } = $derived.by((): { dataset: Dataset; fault?: string } => {
+    try {
+      return { dataset: toDataset(table, choice) };
+    } catch (error) {
+      return { dataset: { texts: [], labels: [], classes: [] }, fault: messageOf(error) };
+    }
+  });
   const counts = $derived(classCounts(labelledPart(dataset).labels, dataset.classes.length));
   let names = $derived.by(() => {
     const given = dataset.classes.length > 0 ? dataset.classes : suggested;
     return given.length < 2 ? [given[0] ?? '', ''] : given;
   });
   const problem = $derived.by(() => {
-    if (review.problem) return review.problem;
+    const found = review.problem ?? fault;
+    if (found) return found;
     if (dataset.classes.length <= MOST_CLASSES) return null;
     return `That column has ${plural(dataset.classes.length, 'different value')}; a project can have ${MOST_CLASSES} classes.`;
   });
@@ -55,11 +64,14 @@
       await store.create(record, {
         columns,
         rows,
-        choice: { text, label },
+        choice,
         labels: dataset.labels,
       });
       void navigator.storage.persist();
-      location.hash = projectLink(record.id, dataset.labels.includes(null) ? 'label' : 'review');
+      location.hash = projectLink(
+        record.id,
+        dataset.labels.includes(null) ? 'label' : choice.options ? 'model' : 'review',
+      );
     });
   }
 </script>
@@ -68,37 +80,19 @@
   <h1>{file.name} <span class="quiet">{plural(table.rows.length, 'row')}</span></h1>
   <section class="card">
     <h2>Check the columns</h2>
-    <div class="row">
+    <Columns {table} bind:choice={edited} />
+    {#if !/\.(jsonl|ndjson)$/i.test(file.name)}
       <label>
-        Text column
-        <select bind:value={text}>
-          {#each table.columns as name, column (column)}<option value={column}>
-              {name}
-            </option>{/each}
-        </select>
+        <input type="checkbox" checked={table.header} onchange={() => onheader(!table.header)} />
+        The first row holds column names
       </label>
-      <label>
-        Label column
-        <select bind:value={label}>
-          <option value={null}>none yet</option>
-          {#each table.columns as name, column (column)}<option value={column}>
-              {name}
-            </option>{/each}
-        </select>
-      </label>
-      {#if !/\.(jsonl|ndjson)$/i.test(file.name)}
-        <label>
-          <input type="checkbox" checked={table.header} onchange={() => onheader(!table.header)} />
-          The first row holds column names
-        </label>
-      {/if}
-    </div>
-    <Preview {table} choice={{ text, label }} />
+    {/if}
+    <Preview {table} {choice} />
     {#each [...table.notes, ...review.notes] as note (note)}<p class="quiet">{note}</p>{/each}
     <Problem message={problem} />
   </section>
 
-  {#if !problem}
+  {#if !problem && !choice.options}
     <section class="card">
       <h2>Name your classes</h2>
       <div class="names">
@@ -137,9 +131,6 @@
   }
   h1 span {
     font-weight: 400;
-  }
-  label {
-    margin-inline-end: 0.75rem;
   }
   .names {
     display: grid;

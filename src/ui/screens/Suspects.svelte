@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { stemOf } from '../../data/item';
   import { plural } from '../../data/table';
   import { isTrusted } from '../../project/label-log';
   import type { RowValues } from '../../project/records';
@@ -56,7 +57,7 @@
       <tbody>
         {#each waiting.slice(1, 1 + NEXT_ROWS) as { row, value, suggestion } (row)}
           <tr>
-            <td class="clipped text" dir="auto">{project.texts[row].slice(0, 300)}</td>
+            <td class="clipped wide" dir="auto">{stemOf(project.texts[row]).slice(0, 300)}</td>
             <td class="clipped">{classes[labels[row]!]}</td>
             <td class="clipped">{classes[suggestion]}</td>
             <td>{value.toFixed(3)}</td>
@@ -68,11 +69,7 @@
 </section>
 
 <style>
-  td {
+  td:not(.wide) {
     max-width: 12rem;
-  }
-  .text {
-    width: 100%;
-    max-width: 0;
   }
 </style>

@@ -6,26 +6,42 @@
   import Brand from '../widgets/Brand.svelte';
   import EngineStatus from '../widgets/EngineStatus.svelte';
   import Problem from '../widgets/Problem.svelte';
+  import Compare from './compare/Compare.svelte';
   import Label from './Label.svelte';
   import Model from './Model.svelte';
+  import Report from './report/Report.svelte';
   import Review from './Review.svelte';
 
   let { id, screen }: { id: string; screen: Screen } = $props();
 
-  const VIEWS = { label: Label, review: Review, model: Model };
-  const TITLES = { label: 'Label', review: 'Review', model: 'Model' };
+  const VIEWS = { label: Label, review: Review, model: Model, compare: Compare, report: Report };
+  const TITLES = {
+    label: 'Label',
+    review: 'Review',
+    model: 'Model',
+    compare: 'Compare',
+    report: 'Report',
+  };
   let session = $state.raw<Session>();
   let error = $state<string | null>(null);
-  const View = $derived(VIEWS[screen]);
+  /** Wrong labels are found by class, and a question's options are no classes. */
+  const screens = $derived(
+    SCREENS.filter((name) => name !== 'review' || !session?.project.multipleChoice),
+  );
+  const View = $derived(screens.includes(screen) ? VIEWS[screen] : Label);
   const working = $derived({
     label: false,
     review: session?.valuing.running,
     model: session?.training.running || session?.exporting.running,
+    compare: session?.comparer.task.running,
+    report: false,
   });
   const failed = $derived({
     label: null,
     review: session?.valuing.error,
     model: session?.training.error ?? session?.exporting.error,
+    compare: session?.comparer.task.error,
+    report: null,
   });
 
   onMount(() => {
@@ -54,7 +70,7 @@
         {saving ? 'Saving…' : saveError ? 'Not saved' : 'Saved'}
       </span>
       <nav class="row">
-        {#each SCREENS as name (name)}
+        {#each screens as name (name)}
           <a href={projectLink(id, name)} aria-current={name === screen ? 'page' : undefined}>
             {TITLES[name]}
             {#if working[name]}<small>working</small>{:else if failed[name]}<small class="failed">

@@ -6,7 +6,7 @@ import type { AddedColumns } from '../../project/export';
 import type { Session } from './session.svelte';
 import { withFiles } from './workers';
 
-function save(blob: Blob, { project }: Session, ending: string): void {
+export function save(blob: Blob, { project }: Session, ending: string): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(blob);
   link.download = `${project.record.name.replace(/\.\w+$/, '')}-${ending}`;

@@ -24,7 +24,7 @@ function savedChoice(): BackendChoice {
 export class EngineClient {
   choice = $state(savedChoice());
   info = $state.raw<BackendInfo | null>(null);
-  maxTokens = $state<number | null>(null);
+  model = $state.raw<{ id: string; maxTokens: number } | null>(null);
   private connection: Connection | undefined;
   private tickets = 0;
 
@@ -73,7 +73,7 @@ export class EngineClient {
     this.info = null;
     const ready = worker.call(async (engine) => {
       this.info = await engine.start(this.choice);
-      this.maxTokens = await engine.load(
+      this.model = await engine.load(
         document.baseURI,
         this.project,
         0,

@@ -1,11 +1,18 @@
 import { range } from '../../compute/arrays';
 import { messageOf } from '../../compute/faults';
 import { Random } from '../../compute/random';
-import { labelledPart, type LabelledPart } from '../../data/dataset';
+import { labelledPart, toDataset, type LabelledPart } from '../../data/dataset';
+import type { Item } from '../../data/item';
+import { auditRows } from '../../project/audit';
 import { checkedClasses } from '../../project/classes';
 import type { Lesson } from '../../project/engine';
 import { replay, type Decision, type LabelState, type LogEntry } from '../../project/label-log';
-import type { Parts, ProjectRecord } from '../../project/records';
+import {
+  DEFAULT_SELECTION,
+  type Parts,
+  type ProjectRecord,
+  type SelectionRecord,
+} from '../../project/records';
 import { ProjectStore, type StoredProject } from '../../project/store';
 
 export const store = new ProjectStore();
@@ -15,7 +22,11 @@ export class Project {
   record: ProjectRecord;
   parts: StoredProject['parts'];
   readonly state: LabelState;
-  readonly texts: string[];
+  readonly audit: Set<number>;
+  /** The labels that a model may learn from: all but the audit rows'. */
+  readonly teachingLabels: (number | null)[];
+  readonly texts: Item[];
+  readonly multipleChoice: boolean;
   /** Every row, in the fixed random order in which rows are embedded and first shown. */
   readonly order: number[];
   saving = $state(false);
@@ -29,16 +40,28 @@ export class Project {
     this.log = $state.raw(log);
     const { rows, choice, labels } = parts.source;
     this.state = $derived(replay(labels, this.log));
-    this.texts = rows.map((row) => row[choice.text]);
+    this.audit = $derived(auditRows(this.state));
+    this.teachingLabels = $derived(
+      this.state.labels.map((label, row) => (this.audit.has(row) ? null : label)),
+    );
+    this.texts = toDataset({ rows }, { ...choice, label: null }).texts;
+    this.multipleChoice = choice.options !== undefined;
     this.order = new Random(record.seed).shuffled(range(rows.length));
+  }
+
+  get selection(): SelectionRecord {
+    return this.parts.selection ?? DEFAULT_SELECTION;
   }
 
   labelled(include?: (row: number) => boolean): LabelledPart {
     return labelledPart({ texts: this.texts, labels: this.state.labels }, include);
   }
 
-  lesson(examples: LabelledPart = this.labelled()): Lesson {
-    return { examples, classes: this.record.classes, seed: this.record.seed };
+  lesson(examples: LabelledPart = this.labelled((row) => !this.audit.has(row))): Lesson {
+    const unlabelled = this.order
+      .filter((row) => this.teachingLabels[row] === null)
+      .map((row) => this.texts[row]);
+    return { examples, unlabelled, classes: this.record.classes, seed: this.record.seed };
   }
 
   /** Runs a user's action after the earlier ones, so that quick key presses keep their order. */

@@ -1,18 +1,31 @@
 import { messageOf } from '../../compute/faults';
-import type { Prediction } from '../../evaluation/metrics';
-import type { PickedBy } from '../../project/label-log';
-import type { Pick, RankRequest } from '../../selection/ranker';
+import { wholeText } from '../../data/item';
+import { flawOf, type Junk } from '../../data/junk';
+import { auditReserve, isAuditDue } from '../../project/audit';
+import type { Why } from '../../project/label-log';
+import { parseStrategy, poolPasses, spellStrategy } from '../../selection/catalogue';
+import type { Ranking, RankRequest } from '../../selection/ranker';
 import type { Project } from './project.svelte';
 
-interface Question {
+export interface Question extends Why {
   row: number;
-  pickedBy: PickedBy;
-  guess?: Prediction;
 }
 
-const PICKS = 50;
+/** The first is shown. The others are for when a refit is slow, and so must not be near-copies. */
+const PICKS = 10;
 /** How long the next row waits for the refit. After that it comes from the fit before. */
 const PATIENCE_MS = 120;
+
+const AUDIT: Why = {
+  pickedBy: 'audit',
+  reason: 'Picked at random, to measure the model. The model does not learn from it.',
+};
+const UNREAD: Why = { pickedBy: 'random', reason: 'Picked at random, while the model catches up.' };
+const LEFT_OVER: Why = { pickedBy: 'random', reason: 'Picked at random from the last rows.' };
+const BY_HAND: Why = {
+  pickedBy: 'person',
+  reason: 'You chose it from the rows that were set aside.',
+};
 
 /** Which row the Label screen asks about. A row on show is never swapped under the reader's eyes. */
 export class Queue {
@@ -20,32 +33,41 @@ export class Queue {
   /** Whether new labels are marked as trusted. */
   trusting = $state(false);
   error = $state<string | null>(null);
-  private picks: Pick[] = [];
+  /** Null until the whole file has been looked through. */
+  junk = $state.raw<Map<number, Junk> | null>(null);
+  private readonly reserve: Set<number>;
+  private picks: Question[] = [];
   private refitting: Promise<void> | null = null;
   private stale = false;
 
   constructor(
     private readonly project: Project,
-    private readonly rank: (request: RankRequest) => Promise<Pick[]>,
+    private readonly rank: (request: RankRequest) => Promise<Ranking>,
   ) {
+    this.reserve = auditReserve(project.order);
     this.advance();
   }
 
   label(label: number): Promise<unknown> {
     const trusted = this.trusting;
-    return this.answer(({ row, pickedBy }) =>
-      this.project.append({ kind: 'label', row, classes: [label], trusted, pickedBy }),
+    return this.answer((question) =>
+      this.project.append({ kind: 'label', classes: [label], trusted, ...question }),
     );
   }
 
   skip(): Promise<unknown> {
-    return this.answer(({ row, pickedBy }) => this.project.append({ kind: 'skip', row, pickedBy }));
+    return this.answer((question) => this.project.append({ kind: 'skip', ...question }));
+  }
+
+  /** For a row that was set aside. */
+  show(row: number): void {
+    this.current = { row, ...BY_HAND };
   }
 
   unskipAll(): Promise<unknown> {
     return this.project.act(async () => {
       await this.project.append({ kind: 'unskip-all' });
-      this.advance();
+      await this.moveOn();
     });
   }
 
@@ -53,13 +75,22 @@ export class Queue {
   undo(): Promise<unknown> {
     return this.project.act(async () => {
       const undone = await this.project.undo();
-      if (undone && 'row' in undone && this.isOpen(undone.row)) {
-        this.current = { row: undone.row, pickedBy: undone.pickedBy };
-      } else if (!this.current || !this.isOpen(this.current.row)) {
+      if (undone && 'row' in undone && this.isUndecided(undone.row)) {
+        const { row, pickedBy, reason, settings } = undone;
+        this.current = { row, pickedBy, reason, settings };
+      } else if (!this.current || !this.isUndecided(this.current.row)) {
         this.advance();
       }
       void this.refit();
     });
+  }
+
+  /** After a change of settings, which is the user's own call for another row. */
+  async startOver(): Promise<void> {
+    const shown = this.current;
+    this.picks = [];
+    await this.refit();
+    if (this.current === shown) this.advance();
   }
 
   /** Calls that arrive during a fit are served by one more fit after it. */
@@ -72,14 +103,21 @@ export class Queue {
     try {
       while (this.stale) {
         this.stale = false;
-        const { order, state, record } = this.project;
-        const open = order.filter((row) => this.isOpen(row));
-        this.picks = await this.rank({
-          labels: state.labels,
+        const { order, record, selection, teachingLabels: labels } = this.project;
+        const open = order.filter((row) => this.isOpen(row) && !this.reserve.has(row));
+        const { strategy } = selection;
+        const ranking = await this.rank({
+          strategy,
+          labels,
           classes: record.classes.length,
           open,
           count: PICKS,
         });
+        const why = {
+          pickedBy: parseStrategy(strategy).name,
+          settings: describeSettings(strategy, ranking),
+        };
+        this.picks = ranking.picks.map((pick) => ({ ...pick, ...why }));
       }
       this.error = null;
     } catch (error) {
@@ -94,23 +132,52 @@ export class Queue {
       // A second press before the next row appears must not answer a row that nobody has read.
       if (!shown || shown !== this.current) return;
       await record(shown);
-      await Promise.race([
-        this.refit(),
-        new Promise((resolve) => setTimeout(resolve, PATIENCE_MS)),
-      ]);
-      this.advance();
+      await this.moveOn();
     });
   }
 
+  private async moveOn(): Promise<void> {
+    await Promise.race([this.refit(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    this.advance();
+  }
+
+  private isUndecided(row: number): boolean {
+    const { labels, skipped } = this.project.state;
+    return labels[row] === null && !skipped.has(row);
+  }
+
   private isOpen(row: number): boolean {
-    const { state, texts } = this.project;
-    return state.labels[row] === null && !state.skipped.has(row) && texts[row].trim() !== '';
+    if (!this.isUndecided(row)) return false;
+    const { texts, selection } = this.project;
+    if (selection.keepJunk) return wholeText(texts[row]).trim() !== '';
+    return !this.junk?.has(row);
   }
 
   private advance(): void {
-    const pick = this.picks.find(({ row }) => this.isOpen(row));
-    const row = pick?.row ?? this.project.order.find((other) => this.isOpen(other));
-    const pickedBy = pick ? 'least-certainty' : 'random';
-    this.current = row === undefined ? null : { row, pickedBy, guess: pick };
+    const { state, order, texts, selection } = this.project;
+    const usable = (row: number): boolean =>
+      this.isOpen(row) && (selection.keepJunk || !flawOf(wholeText(texts[row])));
+    const first = (rows: readonly number[], why: Why): Question | undefined => {
+      const row = rows.find(usable);
+      return row === undefined ? undefined : { row, ...why };
+    };
+    this.current =
+      (isAuditDue(state) ? first([...this.reserve], AUDIT) : undefined) ??
+      this.picks.find(({ row }) => usable(row)) ??
+      first(
+        order.filter((row) => !this.reserve.has(row)),
+        UNREAD,
+      ) ??
+      first(order, LEFT_OVER) ??
+      null;
   }
+}
+
+function describeSettings(spelling: string, { finetuned, clustered }: Ranking): string {
+  const strategy = parseStrategy(spelling);
+  const name = spellStrategy(strategy);
+  if (strategy.name === 'representative' && clustered) return `${name}, on MPNet's embeddings`;
+  return poolPasses(strategy) > 0
+    ? `${name}, with the ${finetuned ? 'fine-tuned' : 'quick'} model`
+    : name;
 }

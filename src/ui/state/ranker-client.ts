@@ -1,27 +1,25 @@
 import type { Remote } from 'comlink';
-import type { Matrix } from '../../compute/arrays';
-import type { Pick, Ranker, RankRequest } from '../../selection/ranker';
+import type { BackendChoice } from '../../compute/backend';
+import type { Picker } from '../../project/picker';
+import type { PoolSettings } from '../../selection/ranker';
 import { startRankerWorker } from './workers';
 
 export class RankerClient {
   private readonly worker = startRankerWorker();
-  private ranker: Promise<Remote<Ranker>> | undefined;
+  private picker: Promise<Remote<Picker>> | undefined;
 
-  constructor(private readonly poolSize: number) {}
+  constructor(
+    private readonly choice: BackendChoice,
+    private readonly pool: PoolSettings,
+  ) {}
 
-  addEmbeddings(rows: number[], embeddings: Matrix): Promise<void> {
-    return this.call((ranker) => ranker.addEmbeddings(rows, embeddings));
-  }
-
-  rank(request: RankRequest): Promise<Pick[]> {
-    return this.call((ranker) => ranker.rank(request));
+  call<T>(work: (picker: Remote<Picker>) => Promise<T>): Promise<T> {
+    return this.worker.call(async (start) =>
+      work(await (this.picker ??= start(this.choice, this.pool))),
+    );
   }
 
   close(): void {
     this.worker.stop();
-  }
-
-  private call<T>(work: (ranker: Remote<Ranker>) => Promise<T>): Promise<T> {
-    return this.worker.call(async (start) => work(await (this.ranker ??= start(this.poolSize))));
   }
 }

@@ -34,10 +34,12 @@
       </li>
     {/each}
   </ul>
-  <form onsubmit={add}>
-    <input bind:value={name} aria-label="New class" placeholder="New class" />
-    <button disabled={!name.trim()}>Add</button>
-  </form>
+  {#if !project.multipleChoice}
+    <form onsubmit={add}>
+      <input bind:value={name} aria-label="New class" placeholder="New class" />
+      <button disabled={!name.trim()}>Add</button>
+    </form>
+  {/if}
   <Problem message={adding.error} />
 </aside>
 

@@ -6,21 +6,21 @@
   import Problem from './Problem.svelte';
 
   let { session }: { session: Session } = $props();
-  const { engine, embedding, project, queue } = $derived(session);
+  const { engine, pool, project, queue } = $derived(session);
+  const { embedding } = $derived(pool);
 
   const backend = $derived(engine.info?.backend === 'webgpu' ? 'WebGPU' : 'the CPU (wasm)');
   const reading = $derived.by(() => {
     const { running, progress, secondsLeft } = embedding;
     const all = count(project.record.rowCount);
-    if (session.embeddedRows === project.record.rowCount)
-      return `The model has read all ${all} rows.`;
+    if (pool.embeddedRows === project.record.rowCount) return `The model has read all ${all} rows.`;
     if (running && !progress) return 'Loading the model…';
     if (running && progress?.stage.startsWith('Downloading')) {
       const { done, total } = progress;
       return `Downloading the model, which happens only once${done ? `: ${percent(done / total)}` : '…'}`;
     }
     const left = running ? describeTimeLeft(secondsLeft) : '';
-    return `The model has read ${count(session.embeddedRows)} of ${all} rows${left && `, ${left}`}.`;
+    return `The model has read ${count(pool.embeddedRows)} of ${all} rows${left && `, ${left}`}.`;
   });
   const error = $derived(embedding.error ?? queue.error);
 
@@ -33,7 +33,7 @@
 
 <Problem
   message={error && `${error} Your labels are safe, and you can go on labelling.`}
-  onretry={() => session.embedAll()}
+  onretry={() => pool.embedAll()}
 />
 <section class="quiet" aria-label="Engine">
   <div>

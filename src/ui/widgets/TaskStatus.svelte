@@ -14,7 +14,7 @@
   <div class="row spread">
     <p>
       {task.progress?.stage ?? 'Getting ready'}{share === undefined ? '…' : `: ${percent(share)}`}
-      <span class="quiet">{describeTimeLeft(task.secondsLeft)}</span>
+      <span class="quiet">{describeTimeLeft(task.secondsLeft)} {task.progress?.detail ?? ''}</span>
     </p>
     <button onclick={() => task.cancel()}>Cancel</button>
   </div>

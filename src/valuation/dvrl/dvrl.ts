@@ -128,7 +128,7 @@ export async function reinforce(
       estimator.learn(
         batchInput,
         policyGradient(chances, masks, earned),
-        warmUpThenDecay(step, STEPS),
+        warmUpThenDecay(step, STEPS, 10),
       );
       await checkpoint(job, { stage: 'Learning the values', done: step + 1, total: STEPS, loss });
     }

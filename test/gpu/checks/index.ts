@@ -2,6 +2,7 @@ import { startBackend } from '../../../src/compute/backend';
 import * as faults from './faults';
 import * as kernels from './kernels';
 import * as model from './model';
+import * as selection from './selection';
 import { Tally } from './tally';
 
 /** Runs one check on a fresh backend. Asking for `webgpu` where there is none throws. */
@@ -9,6 +10,6 @@ export async function runCheck(name, { backend, host, load }) {
   const info = await startBackend(host, backend);
   const tally = new Tally();
   const restart = () => startBackend(host, backend);
-  await { ...kernels, ...model, ...faults }[name](tally, { load, restart });
+  await { ...kernels, ...model, ...faults, ...selection }[name](tally, { load, restart });
   return { ...info, ...tally };
 }

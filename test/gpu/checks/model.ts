@@ -8,9 +8,11 @@ import { compute, upload } from '../../../src/compute/memory';
 import { pack, planPasses } from '../../../src/compute/packing';
 import { Random } from '../../../src/compute/random';
 import { readModel } from '../../../src/models/model';
-import { DEFAULT_MODEL, fetchModel } from '../../../src/models/source';
+import { BERT_BASE, DEFAULT_MODEL, MPNET } from '../../../src/models/pinned';
+import { fetchModel } from '../../../src/models/source';
 import { blockTensors, weightTensors } from '../../../src/models/weights';
 import { Embedder } from '../../../src/training/embedder';
+import { Trainer } from '../../../src/training/trainer';
 import { loadJson, tinyBert } from './tiny';
 
 const LIMIT = 1e-3;
@@ -124,15 +126,61 @@ export async function flatMemory(tally, { load }) {
   tally.holds(`bytes held: ${[...settled]}`, settled.size === 1 && readings[1] > 0);
 }
 
-export async function minilm(tally, { load }) {
-  const model = readModel(await fetchModel((file) => load(`models/${DEFAULT_MODEL}/${file}`)));
-  const rows = await loadJson(load, 'minilm.json');
-  const embedder = new Embedder(model, '', { get: async () => undefined, put: async () => {} });
-  const embeddings = await embedder.embed(rows.map(({ text }) => text));
-  rows.forEach(({ text, ids, embedding }, row) => {
-    const ours = model.tokenizer.encode(text);
-    tally.holds(`ids of "${text}": ${ours}, not ${ids}`, ours.join() === ids.join());
-    const cosine = dot(rowOf(embeddings, row), embedding);
-    tally.holds(`cosine for "${text}": ${cosine}`, Math.abs(1 - cosine) <= 1e-4);
-  });
+/** The paper's two models: the first token through the pooler, for classes and for options. */
+export async function standardHeads(tally, { load }) {
+  const { model, start } = await tinyBert(load);
+  const expected = await loadJson(load, 'standard-heads.json');
+  const pairs = expected.questions.map((question) => model.tokenizer.encodeItem(question));
+  tally.holds('pairs have the same ids', JSON.stringify(pairs) === JSON.stringify(expected.pairs));
+  const batches = {
+    classes: {
+      sequences: expected.texts.map((text) => model.tokenizer.encode(text)),
+      labels: [0, 1, 2],
+    },
+    choice: {
+      sequences: pairs.flat(),
+      labels: [0, 1, 1],
+      options: pairs.map(({ length }) => length),
+    },
+  };
+  const arrays = (lists) =>
+    Object.fromEntries(
+      Object.entries(lists).map(([name, list]) => [name, Float32Array.from(list)]),
+    );
+  for (const [name, batch] of Object.entries(batches)) {
+    const { pooler, head, losses, norms } = expected[name];
+    const trainer = new Trainer(
+      { ...start, weights: { ...start.weights, pooler: arrays(pooler) }, head: arrays(head) },
+      { encoderRate: 1e-3, classifierRate: 1e-3, weightDecay: 0, clipNorm: 1 },
+      new Random(0),
+    );
+    for (const step of range(4)) {
+      const { loss, gradientNorm } = await trainer.step(batch);
+      tally.close(`${name}: loss of step ${step}`, [loss], [losses[step]], LIMIT);
+      tally.close(`${name}: norm of step ${step}`, [gradientNorm], [norms[step]], LIMIT);
+    }
+  }
 }
+
+function published(id, file) {
+  return async (tally, { load }) => {
+    const model = readModel(await fetchModel((name) => load(`models/${id}/${name}`)));
+    const rows = await loadJson(load, file);
+    for (const { text, ids } of rows) {
+      const ours = model.tokenizer.encode(text);
+      tally.holds(`ids of "${text}": ${ours}, not ${ids}`, ours.join() === ids.join());
+    }
+    const embedded = rows.filter(({ embedding }) => embedding);
+    const embedder = new Embedder(model, '', { get: async () => undefined, put: async () => {} });
+    const embeddings = await embedder.embed(embedded.map(({ text }) => text));
+    embedded.forEach(({ text, embedding }, row) => {
+      const cosine = dot(rowOf(embeddings, row), embedding);
+      tally.holds(`cosine for "${text}": ${cosine}`, Math.abs(1 - cosine) <= 1e-4);
+      tally.close(`embedding of "${text}"`, rowOf(embeddings, row), embedding, LIMIT);
+    });
+  };
+}
+
+export const minilm = published(DEFAULT_MODEL, 'minilm.json');
+export const bertBase = published(BERT_BASE, 'bert-base.json');
+export const mpnet = published(MPNET, 'mpnet.json');

@@ -1,0 +1,159 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { range } from '../../compute/arrays';
+import { messageOf } from '../../compute/faults';
+import { describeTime } from '../../compute/job';
+import { labelledPart } from '../../data/dataset';
+import { stemOf } from '../../data/item';
+import { plural } from '../../data/table';
+import { compare as run, comparisonKey, type Comparison } from '../../experiments/compare';
+import { estimate } from '../../experiments/estimate';
+import {
+  DEFAULT_PRESET,
+  DEFAULT_SEEDS,
+  parseSizes,
+  PRESETS,
+  RECIPE_NAMES,
+  sizesWithin,
+  type Plan,
+  type Preset,
+} from '../../experiments/plan';
+import { LEARNERS, type Learner } from '../../models/config';
+import { DEFAULT_MODEL } from '../../models/pinned';
+import { comparisonText } from '../../reports/comparison-text';
+import { parseStrategy, STRATEGY_NAMES } from '../../selection/catalogue';
+import { unfinishedComparison } from '../host/cache';
+import { say, terminalJob } from '../host/terminal';
+import { fetchBase, readInput, readLabelled, startCompute } from '../input';
+import { computeCommand, wholeNumber, type ComputeOptions } from '../options';
+
+interface CompareOptions extends ComputeOptions {
+  test: string;
+  preset?: keyof typeof PRESETS;
+  model?: string;
+  strategy?: string[];
+  sizes?: number[];
+  seeds: number;
+  learner?: Learner;
+  recipe?: Plan['recipe'];
+  batch?: number;
+  keepJunk?: boolean;
+  clusterModel?: string;
+  clusterText?: string;
+  estimate?: boolean;
+  json?: boolean;
+}
+
+function checked<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
+}
+
+function parseStrategies(text: string): string[] {
+  const spellings = [...new Set(text.split(',').map((each) => each.trim().toLowerCase()))];
+  spellings.forEach(parseStrategy);
+  return spellings;
+}
+
+async function readComparison(file: string, options: CompareOptions): Promise<Comparison> {
+  const preset: Preset = options.preset ? PRESETS[options.preset] : DEFAULT_PRESET;
+  const input = await readLabelled(file, options);
+  const pool = labelledPart(input);
+  const test = labelledPart(await readLabelled(options.test, options, input.classes));
+  const unlabelled = input.texts.length - pool.rows.length;
+  if (unlabelled > 0) say(`${file}: left out ${plural(unlabelled, 'row')} with no label.`);
+  const plan: Plan = {
+    strategies: options.strategy ?? preset.strategies,
+    sizes: options.sizes ?? sizesWithin(preset.sizes, pool.rows.length),
+    seeds: range(options.seeds).map((at) => options.seed + at),
+    learner: options.learner ?? preset.learner,
+    recipe: options.recipe ?? preset.recipe,
+    batch: options.batch ?? preset.batch,
+    keepJunk: options.keepJunk ?? preset.keepJunk,
+  };
+
+  const base = await fetchBase(options.model ?? preset.model ?? DEFAULT_MODEL);
+  const comparison = { plan, base, pool, test, classes: input.classes };
+  if (!plan.strategies.some((each) => parseStrategy(each).name === 'representative'))
+    return comparison;
+  const { clusterText: text, clusterModel = preset.clusterModel } = options;
+  const { texts } = text ? await readInput(file, { ...options, text }) : input;
+  const clustering = {
+    base: clusterModel ? await fetchBase(clusterModel) : base,
+    texts: pool.rows.map((row) => stemOf(texts[row])),
+  };
+  return { ...comparison, clustering };
+}
+
+export const compare = computeCommand(
+  'compare',
+  'simulate labelling a labelled file, strategy by strategy',
+)
+  .requiredOption('--test <file>', 'labelled rows to score each model on')
+  .option(
+    '--strategy <a,b>',
+    `of ${STRATEGY_NAMES.join(', ')} (default: auto,random)`,
+    checked(parseStrategies),
+  )
+  .option(
+    '--sizes <n,m>',
+    'the numbers of labels to score at (default: 25,50,...,400)',
+    checked(parseSizes),
+  )
+  .option('--seeds <n>', 'how many seeds, from --seed on', wholeNumber(1, 1000), DEFAULT_SEEDS)
+  .addOption(
+    new Option('--learner <name>', 'what is trained at each size (default: head)').choices(
+      LEARNERS,
+    ),
+  )
+  .option('--model <id|dir>', `an encoder on the Hub or in a folder (default: ${DEFAULT_MODEL})`)
+  .addOption(
+    new Option('--preset <name>', "the paper's protocol; other flags overrule it").choices(
+      Object.keys(PRESETS),
+    ),
+  )
+  .addOption(new Option('--recipe <name>', 'how to fine-tune').choices(RECIPE_NAMES))
+  .option('--batch <n>', 'rows to pick between refits (default: 25)', wholeNumber(1))
+  .option('--keep-junk', 'let strategies pick empty, broken and repeated rows')
+  .option('--no-keep-junk', 'set those rows aside, in a preset too')
+  .option('--cluster-model <id|dir>', 'for representative: the encoder to cluster on')
+  .option('--cluster-text <a,b>', 'for representative: the columns to cluster on')
+  .option('--estimate', 'say how long it will take, and stop')
+  .option('--json', 'print {"runs": [{"strategy", "seed", "labels", "accuracy", "macroF1"}]}')
+  .action(async (file: string, options: CompareOptions): Promise<void> => {
+    const comparison = await readComparison(file, options);
+    const { strategies, seeds, sizes } = comparison.plan;
+    await startCompute(options);
+    const job = terminalJob();
+    const draft = unfinishedComparison(await comparisonKey(comparison));
+    const saved = await draft.read();
+    const left = strategies.length * seeds.length * sizes.length - saved.length;
+    if (saved.length > 0) say(`Resuming after ${plural(saved.length, 'saved point')}.`);
+    const time = describeTime(await estimate(comparison, saved, job));
+    const forecast = `Training and scoring ${plural(left, 'model')} will take about ${time}.`;
+    if (options.estimate) return console.log(forecast);
+    say(`${forecast} If it is stopped, the same command resumes.`);
+
+    const points = await run(comparison, { saved, onPoints: draft.write }, job);
+    const summary = comparisonText(points, comparison.classes, comparison.pool.labels);
+    if (options.json) {
+      const runs = points
+        .map(({ strategy, seed, labels, accuracy, macroF1 }) => ({
+          strategy,
+          seed,
+          labels,
+          accuracy,
+          macroF1,
+        }))
+        .sort((a, b) => strategies.indexOf(a.strategy) - strategies.indexOf(b.strategy));
+      say(summary);
+      console.log(JSON.stringify({ runs }));
+    } else {
+      console.log(summary);
+    }
+    await draft.remove();
+  });

@@ -1,0 +1,145 @@
+/** A whole comparison: every strategy with every seed, saved as it goes. */
+import type { Matrix } from '../compute/arrays';
+import { checkpoint, type Job, type Progress } from '../compute/job';
+import { isQuestion, stemOf, wholeText, type Item } from '../data/item';
+import { findJunk } from '../data/junk';
+import { sha256 } from '../models/source';
+import { parseStrategy, type StrategyName } from '../selection/catalogue';
+import { requireLearnable, type LabelledTexts } from '../training/examples';
+import { DEFAULT_RECIPE, PAPER_RECIPE, requireTunable, type Recipe } from '../training/finetune';
+import type { Base } from '../training/learners';
+import { PoolHead, type PoolShape } from '../training/pool-head';
+import { smoothed } from '../training/smoothing';
+import type { Plan, Point } from './plan';
+import { simulate, type Course } from './simulation';
+import { beginner, finetuneTeacher, headTeacher } from './students';
+
+export interface Comparison {
+  plan: Plan;
+  base: Base;
+  pool: LabelledTexts;
+  test: LabelledTexts;
+  classes: string[];
+  /** What `representative` clusters, if not the pool's texts as `base` embeds them. */
+  clustering?: { base: Base; texts: readonly string[] };
+}
+
+export const recipeOf = ({ recipe }: Plan): Recipe =>
+  recipe === 'paper' ? PAPER_RECIPE : DEFAULT_RECIPE;
+
+export function shapeOf({ pool, classes }: Comparison): PoolShape {
+  return { classes: classes.length, multipleChoice: isQuestion(pool.texts[0]) };
+}
+
+/** Throws, with the reason, unless the comparison can run. */
+export function checkComparison({ plan, base, pool, test }: Comparison): void {
+  plan.strategies.forEach(parseStrategy);
+  if (plan.strategies.length === 0) throw new Error('Choose at least one strategy.');
+  requireLearnable(pool);
+  if (test.labels.length === 0) throw new Error('There are no labelled rows to test on.');
+  if (isQuestion(pool.texts[0]) !== isQuestion(test.texts[0])) {
+    throw new Error('Only one of the pool and the test rows is multiple choice.');
+  }
+  const most = plan.sizes[plan.sizes.length - 1];
+  if (most > pool.labels.length) {
+    throw new Error(
+      `Cannot pick ${most} labels from a pool of ${pool.labels.length} labelled rows.`,
+    );
+  }
+  if (plan.learner === 'finetune') requireTunable(base.model);
+}
+
+/** Changes with anything that could change a result. */
+export function comparisonKey({ base, clustering, ...rest }: Comparison): Promise<string> {
+  const others = [base.fingerprint, clustering?.base.fingerprint, clustering?.texts];
+  return sha256(JSON.stringify([rest.plan, rest.pool, rest.test, rest.classes, others]));
+}
+
+export interface Reading {
+  base: Base;
+  texts: readonly Item[];
+}
+
+/** What must be embedded. With BERT-base that takes long, so nothing is embedded that is not used. */
+export function readingsFor(
+  comparison: Comparison,
+): Partial<Record<'pool' | 'test' | 'stems' | 'clustered', Reading>> {
+  const { plan, base, pool, test, clustering } = comparison;
+  const uses = (...names: StrategyName[]): boolean =>
+    plan.strategies.some((spelling) => names.includes(parseStrategy(spelling).name));
+  const stems = { base, texts: pool.texts.map(stemOf) };
+  const frozen = plan.learner === 'head';
+  const refitsFrozenHead = plan.batch !== null && plan.batch < plan.sizes[0];
+  return {
+    pool: frozen || refitsFrozenHead ? { base, texts: pool.texts } : undefined,
+    test: frozen ? { base, texts: test.texts } : undefined,
+    stems: uses('auto', 'density', 'typiclust', 'coreset') ? stems : undefined,
+    clustered: uses('representative') ? (clustering ?? stems) : undefined,
+  };
+}
+
+const UNUSED: Matrix = { data: new Float32Array(), rows: 0, columns: 0 };
+
+async function prepare(comparison: Comparison, job: Job): Promise<Course> {
+  const { plan, base, pool, test, classes, clustering } = comparison;
+  const [shape, readings] = [shapeOf(comparison), readingsFor(comparison)];
+  const embed = async (reading: Reading | undefined): Promise<Matrix> =>
+    reading ? reading.base.embedder.embed(reading.texts, job) : UNUSED;
+  const [features, testFeatures] = [await embed(readings.pool), await embed(readings.test)];
+  const [plain, clustered] = [await embed(readings.stems), await embed(readings.clustered)];
+  for (const each of [base, clustering?.base]) each?.embedder.rest();
+
+  await checkpoint(job, { stage: 'Finding neighbours', done: 0, total: 1 });
+  const heads = await PoolHead.on(readings.pool ? features : plain, shape, job);
+  const texts = { pool: pool.texts, test: test.texts, classes };
+  return {
+    shape,
+    answers: pool.labels,
+    testLabels: test.labels,
+    junk: new Set(plan.keepJunk ? [] : findJunk(pool.texts.map(wholeText)).keys()),
+    embeddings: {
+      plain,
+      clustered,
+      smoothed: plain.rows ? await smoothed(plain, heads.smoothing) : plain,
+    },
+    teach:
+      plan.learner === 'head'
+        ? headTeacher(heads, features, testFeatures)
+        : finetuneTeacher(base.model, texts, shape, recipeOf(plan)),
+    beginner: (onlyClass) => beginner(heads, features, test.labels.length, onlyClass),
+  };
+}
+
+export interface Saving {
+  /** What an earlier attempt at the same comparison finished. */
+  saved: readonly Point[];
+  /** Hears of all the points so far, after each new one. */
+  onPoints(points: Point[]): Promise<unknown>;
+}
+
+/** Seed by seed, so that an unfinished comparison already has every strategy. */
+export async function compare(comparison: Comparison, saving: Saving, job: Job): Promise<Point[]> {
+  checkComparison(comparison);
+  const { plan } = comparison;
+  const course = await prepare(comparison, job);
+  const points = [...saving.saved];
+  const total = plan.seeds.length * plan.strategies.length * plan.sizes.length;
+  const progress = (): Progress => ({ stage: 'Comparing', done: points.length, total });
+  const steps: Job = {
+    signal: job.signal,
+    onProgress: ({ stage, done, total: all }) =>
+      job.onProgress?.({ ...progress(), detail: `${stage}: ${Math.floor((100 * done) / all)}%` }),
+  };
+  await checkpoint(job, progress());
+  for (const seed of plan.seeds) {
+    for (const strategy of plan.strategies) {
+      const saved = points.filter((point) => point.seed === seed && point.strategy === strategy);
+      for await (const point of simulate(course, plan, { strategy, seed, saved }, steps)) {
+        points.push(point);
+        await saving.onPoints([...points]);
+        await checkpoint(job, progress());
+      }
+    }
+  }
+  return points;
+}

@@ -1,0 +1,93 @@
+/** A comparison's points, summed up over seeds. */
+import { mean, range } from '../compute/arrays';
+import { plural } from '../data/table';
+import type { Point } from './plan';
+
+export interface Band {
+  mean: number;
+  /** Over the seeds. */
+  low: number;
+  high: number;
+}
+
+export interface Step {
+  labels: number;
+  accuracy: Band;
+  macroF1: Band;
+  /** For each class, its share of the rows picked so far. */
+  shares: Band[];
+}
+
+export interface Curve {
+  strategy: string;
+  steps: Step[];
+}
+
+const bandOf = (values: number[]): Band => ({
+  mean: mean(values),
+  low: Math.min(...values),
+  high: Math.max(...values),
+});
+
+export function curvesOf(points: readonly Point[]): Curve[] {
+  return [...new Set(points.map(({ strategy }) => strategy))].map((strategy) => {
+    const own = points.filter((point) => point.strategy === strategy);
+    const sizes = [...new Set(own.map(({ labels }) => labels))].sort((a, b) => a - b);
+    const steps = sizes.map((labels): Step => {
+      const seeds = own.filter((point) => point.labels === labels);
+      return {
+        labels,
+        accuracy: bandOf(seeds.map(({ accuracy }) => accuracy)),
+        macroF1: bandOf(seeds.map(({ macroF1 }) => macroF1)),
+        shares: range(seeds[0].classCounts.length).map((label) =>
+          bandOf(seeds.map(({ classCounts }) => classCounts[label] / labels)),
+        ),
+      };
+    });
+    return { strategy, steps };
+  });
+}
+
+export const meanOf = ({ steps }: Curve, metric: 'accuracy' | 'macroF1'): number =>
+  mean(steps.map((step) => step[metric].mean));
+
+/** Where the mean accuracy reaches `level` for good, between sizes by a straight line. */
+function labelsToHold({ steps }: Curve, level: number): number {
+  const at = steps.findLastIndex(({ accuracy }) => accuracy.mean < level);
+  if (at < 0) return steps[0].labels;
+  const [below, above] = [steps[at], steps[at + 1]];
+  const part = (level - below.accuracy.mean) / (above.accuracy.mean - below.accuracy.mean);
+  return Math.ceil(below.labels + part * (above.labels - below.labels) - 1e-9);
+}
+
+export interface Saving {
+  /** The lower of the two last accuracies, which both curves reach. */
+  accuracy: number;
+  labels: number;
+  randomLabels: number;
+}
+
+/** Null for `random` itself, or without it. */
+export function savingOf(curve: Curve, curves: readonly Curve[]): Saving | null {
+  const random = curves.find(({ strategy }) => strategy === 'random');
+  if (!random || random === curve || random.steps.length !== curve.steps.length) return null;
+  const accuracy = Math.min(...[curve, random].map(({ steps }) => steps.at(-1)!.accuracy.mean));
+  return {
+    accuracy,
+    labels: labelsToHold(curve, accuracy),
+    randomLabels: labelsToHold(random, accuracy),
+  };
+}
+
+export function describeSaving(saving: Saving | null): string {
+  if (!saving) return '';
+  const { accuracy, labels, randomLabels } = saving;
+  const gap = plural(Math.abs(randomLabels - labels), 'label');
+  const verdict =
+    labels === randomLabels
+      ? 'None saved'
+      : labels < randomLabels
+        ? `Saves ${gap}`
+        : `Costs ${gap}`;
+  return `${verdict}: ${(100 * accuracy).toFixed(1)}% takes ${labels}, against ${randomLabels} at random`;
+}

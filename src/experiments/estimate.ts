@@ -1,0 +1,123 @@
+/** How long a comparison will take, from the pace of this machine on a few of its rows. */
+import { evenlySpaced, mean, range, sum, type Matrix } from '../compute/arrays';
+import type { Job } from '../compute/job';
+import { PASS_TOKENS } from '../compute/packing';
+import { Random } from '../compute/random';
+import type { Item } from '../data/item';
+import { Encoder } from '../models/encoder';
+import type { Model } from '../models/model';
+import { parseStrategy, poolPasses } from '../selection/catalogue';
+import { featureMatrix, pooledFeatures, scaleToUnitLength } from '../training/features';
+import { epochsFor } from '../training/finetune';
+import { PoolHead } from '../training/pool-head';
+import { checkComparison, readingsFor, recipeOf, shapeOf, type Comparison } from './compare';
+import type { Point } from './plan';
+import { simulate } from './simulation';
+import { beginner, headTeacher } from './students';
+
+/** Measured on wasm; docs/performance.md has it. */
+const STEP_IN_FORWARD_PASSES = 3.7;
+const SAMPLE_ROWS = 200;
+/** The rehearsal of a round uses a pool of at most this size, and is scaled up. */
+const REHEARSAL_ROWS = 2000;
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+const tokensOf = ({ tokenizer }: Model, text: Item): number =>
+  tokenizer.encodeItem(text).flat().length;
+
+/** The seconds for one forward pass over all of `texts`, from about half a pass of them. */
+async function passSeconds(model: Model, texts: readonly Item[]): Promise<number> {
+  if (texts.length === 0) return 0;
+  const perText = mean(evenlySpaced(texts, SAMPLE_ROWS).map((text) => tokensOf(model, text)));
+  const sample = evenlySpaced(texts, Math.ceil(PASS_TOKENS / 2 / perText));
+  const encoder = new Encoder(model.config, model.weights);
+  const pass = (part: Item[]): Promise<Matrix> =>
+    pooledFeatures(encoder, model.tokenizer, part, () => Promise.resolve());
+  try {
+    // The first pass compiles.
+    await pass(sample.slice(0, 1));
+    const seconds = await timed(() => pass(sample));
+    return (seconds * perText * texts.length) / sum(sample.map((text) => tokensOf(model, text)));
+  } finally {
+    encoder.dispose();
+  }
+}
+
+/** Times one round of each strategy, halfway through, on made-up features and labels. */
+async function roundSeconds(comparison: Comparison, job: Job): Promise<number[]> {
+  const { plan, base, pool } = comparison;
+  const [shape, random] = [shapeOf(comparison), new Random(0)];
+  const texts = pool.texts.slice(0, REHEARSAL_ROWS);
+  const madeUp = (like: Matrix): Matrix =>
+    scaleToUnitLength({ ...like, data: like.data.map(() => random.uniform() - 0.4) });
+  const hidden = base.model.config.hidden_size;
+  const features = madeUp(featureMatrix(texts, hidden));
+  const plain = madeUp(
+    featureMatrix(
+      texts.map(() => ''),
+      hidden,
+    ),
+  );
+  const answers = texts.map((_, row) => row % shape.classes);
+  const heads = new PoolHead(shape);
+  const course = {
+    shape,
+    answers,
+    testLabels: answers,
+    junk: new Set<number>(),
+    embeddings: { plain, smoothed: plain, clustered: plain },
+    teach: headTeacher(heads, features, features),
+    beginner: () => beginner(heads, features, texts.length),
+  };
+  const first = Math.floor(Math.min(plan.sizes[plan.sizes.length - 1], texts.length, 800) / 2);
+  const sizes = [first, Math.min(first + (plan.batch ?? first), 2 * first, texts.length) || 1];
+  const seconds = [];
+  for (const strategy of plan.strategies) {
+    const run = { strategy, seed: 0, saved: [{ picked: range(first) }] };
+    seconds.push(await timed(() => simulate(course, { sizes, batch: null }, run, job).next()));
+  }
+  return seconds.map((each) => each * Math.sqrt(pool.texts.length / texts.length));
+}
+
+/** In seconds, and rough: expect it to be within a factor of two. */
+export async function estimate(
+  comparison: Comparison,
+  saved: readonly Point[],
+  job: Job,
+): Promise<number> {
+  checkComparison(comparison);
+  job.onProgress?.({ stage: 'Timing this machine', done: 0, total: 1 });
+  const { plan, base, pool, test } = comparison;
+  let seconds = 0;
+  const counted = new Set<string>();
+  for (const reading of Object.values(readingsFor(comparison))) {
+    if (!reading) continue;
+    const { embedder, model, fingerprint } = reading.base;
+    const unread = (await embedder.unread(reading.texts)).filter(
+      (text) => !counted.has(fingerprint + text),
+    );
+    for (const text of unread) counted.add(fingerprint + text);
+    seconds += await passSeconds(model, unread);
+  }
+
+  const poolPass = plan.learner === 'finetune' ? await passSeconds(base.model, pool.texts) : 0;
+  const perRow = poolPass / pool.texts.length;
+  const rounds = await roundSeconds(comparison, job);
+  plan.strategies.forEach((strategy, index) => {
+    plan.sizes.forEach((size, at) => {
+      const done = saved.filter((point) => point.strategy === strategy && point.labels === size);
+      const gap = size - (plan.sizes[at - 1] ?? 0);
+      const picking = rounds[index] * Math.ceil(gap / (plan.batch ?? gap));
+      const training = size * epochsFor(size, recipeOf(plan)) * STEP_IN_FORWARD_PASSES;
+      const consulting = at > 0 ? poolPasses(parseStrategy(strategy)) * poolPass : 0;
+      const point = picking + (training + test.texts.length) * perRow + consulting;
+      seconds += point * (plan.seeds.length - done.length);
+    });
+  });
+  return seconds;
+}

@@ -1,0 +1,54 @@
+/** A comparison as tables for a terminal. */
+import { curvesOf, describeSaving, meanOf, savingOf, type Step } from '../experiments/curves';
+import type { Point } from '../experiments/plan';
+import { classCounts } from '../training/examples';
+
+function aligned(rows: string[][]): string {
+  const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widths[at]))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** The class with fewest rows, whose share of the picks tells most. */
+export function rarestClass(counts: readonly number[]): number {
+  return counts.indexOf(Math.min(...counts.filter(Boolean)));
+}
+
+export function comparisonText(
+  points: readonly Point[],
+  classes: readonly string[],
+  poolLabels: readonly number[],
+): string {
+  const curves = curvesOf(points);
+  const counts = classCounts(poolLabels, classes.length);
+  const rarest = rarestClass(counts);
+  const bySize = (title: string, value: (step: Step) => number): string =>
+    `${title}\n${aligned([
+      ['labels', ...curves.map(({ strategy }) => strategy)],
+      ...curves[0].steps.map(({ labels }, at) => [
+        String(labels),
+        ...curves.map(({ steps }) => value(steps[at]).toFixed(4)),
+      ]),
+    ])}`;
+  const poolShare = (counts[rarest] / poolLabels.length).toFixed(4);
+  const overall = curves.map((curve) => [
+    curve.strategy,
+    meanOf(curve, 'accuracy').toFixed(4),
+    meanOf(curve, 'macroF1').toFixed(4),
+    describeSaving(savingOf(curve, curves)),
+  ]);
+  return [
+    bySize('Accuracy', ({ accuracy }) => accuracy.mean),
+    bySize(
+      `Share of "${classes[rarest]}" in the picks (${poolShare} of the pool)`,
+      ({ shares }) => shares[rarest].mean,
+    ),
+    `Means over sizes and seeds\n${aligned([['strategy', 'accuracy', 'macro-F1', ''], ...overall])}`,
+  ].join('\n\n');
+}

@@ -1,0 +1,141 @@
+/** The parts of the transparency report that take a model: quality, class shares and blind spots. */
+import { pickRows, range, roundUp, type Matrix } from '../compute/arrays';
+import { Random } from '../compute/random';
+import { shareOf, type Share } from '../evaluation/intervals';
+import { likeliest } from '../evaluation/metrics';
+import { classProbabilities, type Head } from '../models/head';
+import type { Survey } from '../selection/ranker';
+import { classCounts, isLearnable, type LabelledEmbeddings } from '../training/examples';
+import { PoolHead, type PoolShape } from '../training/pool-head';
+
+export interface History {
+  /** For each row of the pool, its class now, or null. */
+  labels: readonly (number | null)[];
+  /** The rows that a person was asked about and labelled, in order, without the audit rows. */
+  picked: readonly number[];
+  audit: readonly number[];
+  /** A file of rows that are known to be right. */
+  trusted?: LabelledEmbeddings;
+}
+
+export interface RoundQuality {
+  /** What the model had learned from: the file's own labels, and the picks up to then. */
+  labels: number;
+  audit: Share;
+  trusted: Share;
+  /** The share of the pool whose predicted class differs from the round before. */
+  changed: number | null;
+}
+
+export interface ClassShare {
+  picked: number;
+  /** Labels where there are any, and otherwise the model's guesses. Null with no model. */
+  pool: number | null;
+  skew: 'over' | 'under' | null;
+}
+
+export interface Findings {
+  /** How many of the pool's rows had been read. */
+  rows: number;
+  rounds: RoundQuality[];
+  shares: ClassShare[];
+  regions: number;
+  /** Largest first, each with a few rows from its centre outwards. */
+  unreached: { size: number; examples: number[] }[];
+}
+
+const ROUND = 25;
+const MOST_ROUNDS = 16;
+const MOST_REGIONS = 100;
+/** A skew must be this large, and beyond chance at 99%. */
+const SKEW_FACTOR = 1.5;
+
+const guesses = async (head: Head, features: Matrix): Promise<number[]> =>
+  likeliest(await classProbabilities(head, features)).map(({ label }) => label);
+
+async function accuracyOn(head: Head, examples: LabelledEmbeddings | undefined): Promise<Share> {
+  const guessed = examples ? await guesses(head, examples.embeddings) : [];
+  return shareOf(
+    guessed.filter((label, at) => label === examples?.labels[at]).length,
+    guessed.length,
+  );
+}
+
+export function skewOf(picks: number, of: number, poolShare: number): ClassShare['skew'] {
+  const { low, high } = shareOf(picks, of, 2.58);
+  if (low > poolShare && picks / of > SKEW_FACTOR * poolShare) return 'over';
+  return high < poolShare && picks / of < poolShare / SKEW_FACTOR ? 'under' : null;
+}
+
+/** Refits the head as it would have been after each round. Audit rows never train it. */
+async function replayRounds(
+  survey: Survey,
+  shape: PoolShape,
+  { labels, picked, audit, trusted }: History,
+): Promise<{ rounds: RoundQuality[]; predicted?: number[] }> {
+  const examplesOf = (rows: readonly number[]): LabelledEmbeddings => {
+    const read = rows.filter((row) => survey.rows.has(row));
+    return { embeddings: pickRows(survey.features, read), labels: read.map((row) => labels[row]!) };
+  };
+  const asked = new Set([...picked, ...audit]);
+  const given = range(labels.length).filter((row) => labels[row] !== null && !asked.has(row));
+  const step = Math.max(roundUp(picked.length / MOST_ROUNDS, ROUND), ROUND);
+  const ends = range(Math.ceil(picked.length / step) + 1).map((at) =>
+    Math.min(at * step, picked.length),
+  );
+  const [fitter, pool] = [
+    new PoolHead(shape, survey.smoothing),
+    pickRows(survey.features, [...survey.rows]),
+  ];
+  const rounds: RoundQuality[] = [];
+  let predicted: number[] | undefined;
+  for (const end of ends) {
+    const examples = examplesOf([...given, ...picked.slice(0, end)]);
+    if (!isLearnable(examples.labels, shape.multipleChoice)) continue;
+    const head = await fitter.fitWell(examples, { rows: labels.length, random: new Random(0) }, {});
+    const [before, now] = [predicted, await guesses(head, pool)];
+    rounds.push({
+      labels: examples.labels.length,
+      audit: await accuracyOn(head, examplesOf(audit)),
+      trusted: await accuracyOn(head, trusted),
+      changed: before ? now.filter((label, at) => label !== before[at]).length / now.length : null,
+    });
+    predicted = now;
+  }
+  return { rounds, predicted };
+}
+
+export async function findings(
+  survey: Survey,
+  shape: PoolShape,
+  history: History,
+): Promise<Findings> {
+  const { labels, picked } = history;
+  const rows = [...survey.rows];
+  const { rounds, predicted } = await replayRounds(survey, shape, history);
+  const inPool =
+    predicted &&
+    classCounts(
+      rows.map((row, at) => labels[row] ?? predicted[at]),
+      shape.classes,
+    );
+  const shares = classCounts(
+    picked.map((row) => labels[row]!),
+    shape.classes,
+  ).map((picks, label): ClassShare => {
+    const pool = inPool ? inPool[label] / rows.length : null;
+    return {
+      picked: picks / (picked.length || 1),
+      pool,
+      skew: pool === null ? null : skewOf(picks, picked.length, pool),
+    };
+  });
+  const regions = await survey.plain.clusters(
+    Math.min(Math.ceil(Math.sqrt(rows.length)), MOST_REGIONS),
+    {},
+  );
+  const unreached = regions
+    .filter((region) => region.every((row) => labels[row] === null))
+    .map((region) => ({ size: region.length, examples: region.slice(0, 2) }));
+  return { rows: rows.length, rounds, shares, regions: regions.length, unreached };
+}

@@ -1,0 +1,96 @@
+/** The strategies by name, and the settings that may follow a name after colons. It loads no engine. */
+
+export const SCORE_NAMES = [
+  'least-certainty',
+  'margin',
+  'entropy',
+  'committee',
+  'bald',
+  'expected-change',
+] as const;
+
+export const STRATEGY_SUMMARIES = {
+  auto: 'Covers the file first, then asks about varied close calls.',
+  random: 'Any row, with equal chance.',
+  'least-certainty': "The row whose best guess is the model's weakest.",
+  margin: 'The row whose two best guesses are closest.',
+  entropy: 'The row whose guess is spread most widely.',
+  committee: 'The row on which variants of the model split their votes.',
+  bald: 'The row on which variants of the model differ most.',
+  'expected-change': 'The row whose label should change the model most.',
+  badge: 'Rows that should change the model much, each in another way.',
+  density: 'A score, weighted by how like the unlabelled rows a row is.',
+  representative: 'The rows nearest to the centres of a fixed number of clusters.',
+  typiclust: 'The most typical row of each cluster that has no label.',
+  coreset: 'The row farthest from every labelled one.',
+  'rare-class': 'The likeliest rows of the classes that have fewest labels.',
+};
+
+export type StrategyName = keyof typeof STRATEGY_SUMMARIES;
+export type ScoreName = (typeof SCORE_NAMES)[number];
+
+export const STRATEGY_NAMES = Object.keys(STRATEGY_SUMMARIES) as StrategyName[];
+
+export interface StrategySettings {
+  name: StrategyName;
+  /** For `representative`. */
+  clusters: number;
+  /** For `committee` and `bald`. */
+  members: number;
+  /** For `density`. */
+  score: ScoreName;
+  beta: number;
+}
+
+const DEFAULTS = { clusters: 10, members: 10, score: 'least-certainty', beta: 1 } as const;
+
+const USAGES: Partial<Record<StrategyName, string>> = {
+  representative: 'representative:K, with 1 to 5000 clusters',
+  committee: 'committee:N, with 2 to 100 members',
+  bald: 'bald:N, with 2 to 100 members',
+  density: `density:SCORE:BETA, with a beta from 0 to 10 and one of ${SCORE_NAMES.join(', ')}`,
+};
+
+/** Reads `margin`, `representative:2`, `committee:5` or `density:entropy:0.5`. */
+export function parseStrategy(spelling: string): StrategySettings {
+  const [typed, ...given] = spelling.trim().toLowerCase().split(':');
+  const name = STRATEGY_NAMES.find((known) => known === typed);
+  if (!name) {
+    throw new Error(
+      `There is no strategy named "${typed}". Choose from ${STRATEGY_NAMES.join(', ')}.`,
+    );
+  }
+  const refuse = (): never => {
+    throw new Error(`Cannot use "${spelling}". Write ${USAGES[name] ?? `${name} alone`}.`);
+  };
+  const number = (pattern: RegExp, least: number, most: number): number | undefined => {
+    const text = given.shift();
+    if (text === undefined) return undefined;
+    return pattern.test(text) && Number(text) >= least && Number(text) <= most
+      ? Number(text)
+      : refuse();
+  };
+  const settings: StrategySettings = { ...DEFAULTS, name };
+  if (name === 'representative') settings.clusters = number(/^\d+$/, 1, 5000) ?? DEFAULTS.clusters;
+  if (name === 'committee' || name === 'bald')
+    settings.members = number(/^\d+$/, 2, 100) ?? DEFAULTS.members;
+  if (name === 'density') {
+    const score = given.shift() ?? DEFAULTS.score;
+    settings.score = SCORE_NAMES.find((known) => known === score) ?? refuse();
+    settings.beta = number(/^\d*\.?\d+$/, 0, 10) ?? DEFAULTS.beta;
+  }
+  return given.length > 0 ? refuse() : settings;
+}
+
+/** The spelling with every setting that the strategy has. */
+export function spellStrategy({ name, clusters, members, score, beta }: StrategySettings): string {
+  if (name === 'representative') return `${name}:${clusters}`;
+  if (name === 'committee' || name === 'bald') return `${name}:${members}`;
+  return name === 'density' ? `${name}:${score}:${beta}` : name;
+}
+
+/** How many times a round runs the pool through the learner, with or without dropout. */
+export function poolPasses({ name, score, members }: StrategySettings): number {
+  if (['random', 'representative', 'typiclust', 'coreset'].includes(name)) return 0;
+  return ['committee', 'bald'].includes(name === 'density' ? score : name) ? 1 + members : 1;
+}

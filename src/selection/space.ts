@@ -1,0 +1,67 @@
+/** A pool's embeddings, with the clusters that strategies ask for. */
+import { evenlySpaced, pickRows, range, type Matrix } from '../compute/arrays';
+import type { Job } from '../compute/job';
+import { kmeans } from '../compute/kmeans';
+import { nearest } from '../compute/neighbours';
+import { Random } from '../compute/random';
+
+/** A cluster's rows, from its centre outwards. */
+export type Cluster = number[];
+
+/** Centres are fitted on this many rows, or on eight for each if that is more. */
+const SAMPLE_ROWS = 4000;
+
+export class Space {
+  private last: { k: number; clusters: Cluster[] } | undefined;
+
+  /** `rows` are those of `embeddings` that have been filled in. */
+  constructor(
+    private readonly embeddings: Matrix,
+    private readonly seed: number,
+    private readonly rows: readonly number[] = range(embeddings.rows),
+  ) {}
+
+  at(rows: readonly number[]): Matrix {
+    return pickRows(this.embeddings, rows);
+  }
+
+  /** Largest first, with none empty. The same `k` gives the same clusters in every round. */
+  async clusters(k: number, job: Job): Promise<Cluster[]> {
+    if (this.last?.k === k) return this.last.clusters;
+    const random = new Random(this.seed);
+    const sample = evenlySpaced(random.shuffled(this.rows), Math.max(SAMPLE_ROWS, 8 * k));
+    const centres = await kmeans(this.at(sample), { k, random }, job);
+    const { indices, squaredDistances } = await nearest(this.at(this.rows), centres, 1, job);
+    const all = range(centres.rows).map((): Cluster => []);
+    const outwards = range(indices.length).sort(
+      (a, b) => squaredDistances[a] - squaredDistances[b],
+    );
+    for (const at of outwards) all[indices[at]].push(this.rows[at]);
+    const clusters = all.filter(({ length }) => length > 0).sort((a, b) => b.length - a.length);
+    this.last = { k, clusters };
+    return clusters;
+  }
+}
+
+export interface Region {
+  size: number;
+  labels: number;
+  /** Its candidates, from its centre outwards. */
+  open: number[];
+}
+
+/** The clusters that have a candidate: those with fewest labels first, and of them the largest. */
+export function neediestFirst(
+  clusters: readonly Cluster[],
+  round: { candidates: readonly number[]; labelled: { rows: readonly number[] } },
+): Region[] {
+  const [open, labelled] = [new Set(round.candidates), new Set(round.labelled.rows)];
+  return clusters
+    .map((rows) => ({
+      size: rows.length,
+      labels: rows.filter((row) => labelled.has(row)).length,
+      open: rows.filter((row) => open.has(row)),
+    }))
+    .filter((region) => region.open.length > 0)
+    .sort((a, b) => a.labels - b.labels);
+}

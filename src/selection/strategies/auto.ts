@@ -1,0 +1,72 @@
+/**
+ * The default. It covers the pool first, and for as long as new classes keep turning up; the rest
+ * of a batch is close calls that are unlike each other (after Zhdanov 2019).
+ */
+import { roundUp } from '../../compute/arrays';
+import { kmeans } from '../../compute/kmeans';
+import { nearest } from '../../compute/neighbours';
+import { plural } from '../../data/table';
+import { classCounts } from '../../training/examples';
+import type { Belief } from '../belief';
+import { neediestFirst } from '../space';
+import { ranked, type Pick, type Round, type Strategy } from '../strategy';
+import { margin } from './uncertainty';
+
+const FIRST_BATCH = 25;
+const SHORTLIST_PER_PICK = 10;
+const MOST_CLUSTERS = 1000;
+
+/**
+ * The share of labels whose class was seen once estimates the chance that the next row is of a new
+ * class (Good 1953). Twice that goes to covering, with named but unseen classes counted too.
+ */
+function coveringShare({ labelled: { labels }, classes }: Round): number {
+  if (labels.length < FIRST_BATCH) return 1;
+  const scarce = classCounts(labels, classes)
+    .slice(0, classes)
+    .filter((count) => count < 2);
+  return Math.min((2 * scarce.length) / labels.length, 1);
+}
+
+/** The central rows of the largest clusters that have no label. */
+async function cover(round: Round, count: number): Promise<Pick[]> {
+  if (count === 0) return [];
+  // In steps, so that picking row by row does not cluster anew each time.
+  const k = roundUp(round.labelled.rows.length + round.count, FIRST_BATCH);
+  const clusters = await round.spaces.smoothed.clusters(Math.min(k, MOST_CLUSTERS), round.job);
+  return neediestFirst(clusters, round)
+    .slice(0, count)
+    .map(({ open, size, labels }) => ({
+      row: open[0],
+      reason: `It stands for a group of ${plural(size, 'similar row')} with ${labels ? 'few labels' : 'no label yet'}.`,
+    }));
+}
+
+/** Shortlists by margin, and takes the row nearest to each centre of the shortlist. */
+async function closeCalls(round: Round, belief: Belief, count: number): Promise<Pick[]> {
+  const { candidates, spaces, random, job } = round;
+  const { values, reason } = await margin(round, belief);
+  const shortlist = ranked(values).slice(0, SHORTLIST_PER_PICK * count);
+  const points = spaces.smoothed.at(shortlist.map((at) => candidates[at]));
+  const weights = shortlist.map((at) => values[at] ** 2 + 1e-9);
+  const centres = await kmeans(points, { k: count, random, weights }, job);
+  const { indices } = await nearest(centres, points, 1, job);
+  // Where centres share a row, the closest calls make up the number.
+  const chosen = new Set([...Array.from(indices, (at) => shortlist[at]), ...shortlist]);
+  return [...chosen].slice(0, count).map((at) => ({
+    row: candidates[at],
+    reason: `It is among the closest calls. ${reason(at)}`,
+  }));
+}
+
+export const auto: Strategy = async (round) => {
+  const { belief, count, random } = round;
+  const share = belief ? coveringShare(round) : 1;
+  // Rounded at random, so that a small batch keeps the share on average.
+  const picks = await cover(round, Math.floor(share * count + random.uniform()));
+  if (!belief || picks.length === count) return picks;
+  const taken = new Set(picks.map(({ row }) => row));
+  const candidates = round.candidates.filter((row) => !taken.has(row));
+  const calls = await closeCalls({ ...round, candidates }, belief, count - picks.length);
+  return random.shuffled([...picks, ...calls]);
+};

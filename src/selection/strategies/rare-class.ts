@@ -1,0 +1,27 @@
+import { range } from '../../compute/arrays';
+import { classCounts } from '../../training/examples';
+import { percent, ranked, type Pick, type Strategy } from '../strategy';
+
+/** Each pick goes to the class with fewest labels, picks included, and is the likeliest row of it. */
+export const rareClass: Strategy = async ({ count, candidates, labelled, belief }) => {
+  if (!belief) return [];
+  const { data, columns } = await belief.probabilities(candidates);
+  const counts = classCounts(labelled.labels, columns);
+  // The model knows nothing of a class with no label.
+  const seen = range(columns).filter((label) => counts[label] > 0);
+  const queues = new Map<number, number[]>();
+  const picks = new Map<number, Pick>();
+  while (picks.size < count) {
+    const label = seen.reduce((rarest, other) => (counts[other] < counts[rarest] ? other : rarest));
+    if (!queues.has(label))
+      queues.set(label, ranked(candidates.map((_, at) => data[at * columns + label])));
+    const at = queues.get(label)!.find((other) => !picks.has(other))!;
+    const chance = percent(data[at * columns + label]);
+    picks.set(at, {
+      row: candidates[at],
+      reason: `It may be of a class that has few labels (${chance} likely).`,
+    });
+    counts[label]++;
+  }
+  return [...picks.values()];
+};

@@ -1,0 +1,53 @@
+/** Three readings of one row of probabilities. With two classes they rank alike. */
+import { range, rowOf } from '../../compute/arrays';
+import { percent, type Scorer } from '../strategy';
+
+export function entropyOf(shares: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < shares.length; at++) {
+    if (shares[at] > 0) total -= shares[at] * Math.log(shares[at]);
+  }
+  return total;
+}
+
+function topTwo(shares: Float32Array): [number, number] {
+  let [first, second] = [0, 0];
+  for (const share of shares) {
+    if (share > first) [first, second] = [share, first];
+    else if (share > second) second = share;
+  }
+  return [first, second];
+}
+
+function byProbabilities(
+  value: (shares: Float32Array) => number,
+  reason: (shares: Float32Array) => string,
+): Scorer {
+  return async ({ candidates }, belief) => {
+    const probabilities = await belief.probabilities(candidates);
+    return {
+      values: range(candidates.length).map((at) => value(rowOf(probabilities, at))),
+      reason: (at) => reason(rowOf(probabilities, at)),
+    };
+  };
+}
+
+/** Lewis and Gale 1994. */
+export const leastCertainty = byProbabilities(
+  (shares) => 1 - topTwo(shares)[0],
+  (shares) =>
+    `The model is least certain of it: ${percent(topTwo(shares)[0])} sure of its best guess.`,
+);
+
+/** Scheffer et al. 2001. */
+export const margin = byProbabilities(
+  (shares) => 1 - topTwo(shares).reduce((first, second) => first - second),
+  (shares) => `The model's two best guesses are at ${topTwo(shares).map(percent).join(' and ')}.`,
+);
+
+/** Settles 2010, after Shannon. */
+export const entropy = byProbabilities(
+  entropyOf,
+  (shares) =>
+    `The model's guess is spread widely (${(entropyOf(shares) / Math.LN2).toFixed(2)} bits).`,
+);

@@ -1,0 +1,173 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { range } from '../../../compute/arrays';
+  import { plural } from '../../../data/table';
+  import {
+    DEFAULT_PRESET,
+    DEFAULT_SEEDS,
+    parseSizes,
+    PRESETS,
+    sizesWithin,
+    spellSizes,
+    type Preset,
+  } from '../../../experiments/plan';
+  import { testRowsOf } from '../../../experiments/split';
+  import { BERT_BASE, MPNET } from '../../../models/pinned';
+  import type { ComparisonSettings } from '../../../project/records';
+  import { parseStrategy, STRATEGY_NAMES, STRATEGY_SUMMARIES } from '../../../selection/catalogue';
+  import type { Project } from '../../state/project.svelte';
+  import { readSecondFile } from '../../state/second-file';
+  import { Task } from '../../state/task.svelte';
+  import FileButton from '../../widgets/FileButton.svelte';
+  import Problem from '../../widgets/Problem.svelte';
+
+  interface Props {
+    project: Project;
+    labelled: number;
+    onstart: (settings: ComparisonSettings) => void;
+  }
+
+  let { project, labelled, onstart }: Props = $props();
+
+  const PROTOCOLS: Record<string, Preset> = { "Winnow's": DEFAULT_PRESET, ...PRESETS };
+  const checking = new Task();
+  const last = untrack(() => project.parts.comparison);
+  let testFile = $state.raw(last?.testFile);
+  const poolRows = $derived(testFile ? labelled : labelled - testRowsOf(labelled));
+  let seeds = $state(last?.plan.seeds.length ?? DEFAULT_SEEDS);
+  let form = $state(formOf(last ? { ...last, ...last.plan } : DEFAULT_PRESET));
+
+  /** Sizes and cluster counts are edited as text. */
+  function formOf(preset: Preset): Omit<Preset, 'sizes'> & { sizes: string; clusters: string } {
+    const { learner, recipe, batch, keepJunk, model, clusterModel } = preset;
+    const parsed = preset.strategies.map(parseStrategy);
+    const counts = parsed
+      .filter(({ name }) => name === 'representative')
+      .map(({ clusters }) => clusters);
+    return {
+      ...{ learner, recipe, batch, keepJunk, model, clusterModel },
+      strategies: [...new Set(parsed.map(({ name }) => name))],
+      sizes: spellSizes(sizesWithin(preset.sizes, poolRows)),
+      clusters: counts.join(', ') || String(parseStrategy('representative').clusters),
+    };
+  }
+
+  function start(event: SubmitEvent): void {
+    event.preventDefault();
+    void checking.run(async () => {
+      const { model, clusterModel, clusters, sizes, ...rest } = $state.snapshot(form);
+      const strategies = STRATEGY_NAMES.filter((name) => rest.strategies.includes(name)).flatMap(
+        (name) =>
+          name === 'representative'
+            ? [...new Set(clusters.trim().split(/[\s,;]+/))].map((k) => `${name}:${k}`)
+            : name,
+      );
+      strategies.forEach(parseStrategy);
+      const plan = { ...rest, strategies, sizes: parseSizes(sizes), seeds: range(seeds) };
+      const clustering = rest.strategies.includes('representative');
+      onstart({ plan, model, clusterModel: clustering ? clusterModel : undefined, testFile });
+    });
+  }
+
+  function useFile(file: File): void {
+    void checking.run(async () => void (testFile = await readSecondFile(project, file)));
+  }
+</script>
+
+<div class="stack">
+  <div class="strategies" role="group" aria-label="Strategies">
+    {#each STRATEGY_NAMES as name (name)}
+      <label title={STRATEGY_SUMMARIES[name]}>
+        <input type="checkbox" value={name} bind:group={form.strategies} />
+        {name}
+      </label>
+    {/each}
+  </div>
+  <div class="row">
+    {#if testFile}
+      <p>Scored on {plural(testFile.labels.length, 'row')} from {testFile.name}.</p>
+      <button class="link" onclick={() => (testFile = undefined)}>Remove</button>
+    {:else}
+      <p>Scored on {plural(labelled - poolRows, 'row')} that no strategy can pick.</p>
+      <FileButton label="Use a test file" onfile={useFile} />
+    {/if}
+  </div>
+  <form class="stack" onsubmit={start}>
+    <details>
+      <summary>Settings</summary>
+      <div class="row quiet">
+        <label>
+          Start from
+          <select onchange={({ currentTarget }) => (form = formOf(PROTOCOLS[currentTarget.value]))}>
+            {#each Object.keys(PROTOCOLS) as name (name)}<option value={name}>
+                {name} protocol
+              </option>{/each}
+          </select>
+        </label>
+        <label>Numbers of labels <input required bind:value={form.sizes} /></label>
+        <label>Seeds <input type="number" required min="1" max="100" bind:value={seeds} /></label>
+        <label>
+          Rows between refits <input
+            type="number"
+            min="1"
+            placeholder="all"
+            bind:value={form.batch}
+          />
+        </label>
+        <label>
+          Learner
+          <select bind:value={form.learner}>
+            <option value="head">quick model</option>
+            <option value="finetune">fine-tuned model</option>
+          </select>
+        </label>
+        {#if form.learner === 'finetune'}
+          <label>
+            Recipe
+            <select bind:value={form.recipe}>
+              <option value="default">Winnow's</option>
+              <option value="paper">the paper's</option>
+            </select>
+          </label>
+        {/if}
+        <label>
+          Encoder
+          <select bind:value={form.model}>
+            <option value={undefined}>this project's</option>
+            <option value={BERT_BASE}>bert-base-uncased (a 440 MB download)</option>
+          </select>
+        </label>
+        {#if form.strategies.includes('representative')}
+          <label>Clusters <input required bind:value={form.clusters} /></label>
+          <label>
+            Cluster with
+            <select bind:value={form.clusterModel}>
+              <option value={undefined}>the same encoder</option>
+              <option value={MPNET}>all-mpnet-base-v2 (a 438 MB download)</option>
+            </select>
+          </label>
+        {/if}
+        <label>
+          <input type="checkbox" bind:checked={form.keepJunk} /> Let empty, garbled and repeated rows
+          be picked
+        </label>
+      </div>
+    </details>
+    <Problem message={checking.error} />
+    <div><button class="primary" disabled={form.strategies.length === 0}>Compare</button></div>
+  </form>
+</div>
+
+<style>
+  .strategies {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(10.5rem, 1fr));
+    gap: 0.25rem;
+  }
+  details > div {
+    column-gap: 1.25rem;
+  }
+  input[type='number'] {
+    width: 5rem;
+  }
+</style>

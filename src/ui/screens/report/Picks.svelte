@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { stemOf, type Item } from '../../../data/item';
+  import { reasonOf, type LabelState, type Why } from '../../../project/label-log';
+  import { STRATEGY_SUMMARIES } from '../../../selection/catalogue';
+  import { count, excerpt } from '../../format';
+
+  let { state, classes, texts }: { state: LabelState; classes: string[]; texts: Item[] } = $props();
+
+  const SUMMARIES: Partial<Record<Why['pickedBy'], string>> = {
+    ...STRATEGY_SUMMARIES,
+    audit: 'A random row that only measures the model.',
+    person: 'Chosen from the rows that were set aside.',
+  };
+  const nameOf = ({ settings, pickedBy }: Why): string => settings ?? pickedBy;
+  const uses = $derived(
+    [...new Set(state.asked.map(nameOf))].map((name) => {
+      const own = state.asked.filter((entry) => nameOf(entry) === name);
+      return { name, rows: own.length, summary: SUMMARIES[own[0].pickedBy] };
+    }),
+  );
+</script>
+
+<section class="card" aria-label="Picks">
+  <h2>Strategies and settings</h2>
+  {#if uses.length === 0}
+    <p>No row has been picked yet.</p>
+  {:else}
+    <table>
+      <thead><tr><th>Picked by</th><th>Rows</th><th>What it picks</th></tr></thead>
+      <tbody>
+        {#each uses as { name, rows, summary } (name)}
+          <tr><td>{name}</td><td>{count(rows)}</td><td>{summary}</td></tr>
+        {/each}
+      </tbody>
+    </table>
+    <h2>Each picked row</h2>
+    <table aria-label="Picked rows">
+      <thead>
+        <tr><th>Turn</th><th>Row</th><th>Text</th><th>Label now</th><th>Why it was picked</th></tr>
+      </thead>
+      <tbody>
+        {#each state.asked as entry, turn (entry.id)}
+          <tr>
+            <td>{turn + 1}</td>
+            <td>{entry.row + 1}</td>
+            <td class="text" dir="auto">{excerpt(stemOf(texts[entry.row]), 160)}</td>
+            <td>
+              <bdi>{entry.kind === 'skip' ? '(skipped)' : classes[state.labels[entry.row]!]}</bdi>
+            </td>
+            <td class="quiet">{entry.pickedBy}: {reasonOf(entry)}</td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  {/if}
+</section>
+
+<style>
+  td {
+    vertical-align: top;
+  }
+  .text {
+    width: 45%;
+    overflow-wrap: anywhere;
+  }
+</style>

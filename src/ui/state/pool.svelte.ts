@@ -1,0 +1,136 @@
+import { proxy, type Remote } from 'comlink';
+import type { Matrix } from '../../compute/arrays';
+import type { Job } from '../../compute/job';
+import { stemOf, wholeText } from '../../data/item';
+import { MPNET } from '../../models/pinned';
+import type { Picker } from '../../project/picker';
+import type { SelectionRecord } from '../../project/records';
+import { parseStrategy } from '../../selection/catalogue';
+import type { EmbeddedRows } from '../../selection/ranker';
+import type { EngineClient } from './engine-client.svelte';
+import type { Project } from './project.svelte';
+import { Queue } from './queue.svelte';
+import { RankerClient } from './ranker-client';
+import { Task } from './task.svelte';
+import { withFiles } from './workers';
+
+/** While rows are being embedded, new ones join the ranking this often. */
+const RERANK_MS = 1500;
+
+/** Feeds the ranker with what the project's way of picking needs, and the queue from the ranker. */
+export class Pool {
+  readonly queue: Queue;
+  readonly embedding = new Task();
+  /** Reading the rows again with the fine-tuned model, and with MPNet. */
+  readonly rereading = { finetuned: new Task(), clusters: new Task() };
+  embeddedRows = $state(0);
+  private ranker!: RankerClient;
+  /** What the ranker holds or is being sent. */
+  private sent: { finetuned?: unknown; clusters?: unknown } = {};
+
+  constructor(
+    private readonly project: Project,
+    private readonly engine: EngineClient,
+  ) {
+    this.queue = new Queue(project, (request) => this.ask((picker) => picker.rank(request)));
+    this.embedAll();
+  }
+
+  ask<T>(work: (picker: Remote<Picker>) => Promise<T>): Promise<T> {
+    return this.ranker.call(work);
+  }
+
+  /** Also the way to recover the ranker: what was embedded before comes straight from the cache. */
+  embedAll(): void {
+    const { order, texts, multipleChoice, record } = this.project;
+    this.ranker?.close();
+    const settings = { rows: order.length, multipleChoice, seed: record.seed };
+    const ranker = (this.ranker = new RankerClient(this.engine.choice, settings));
+    this.embeddedRows = 0;
+    let nextRanking = 0;
+    const onRows = (first: number, rows: EmbeddedRows): void => {
+      const places = order.slice(first, first + rows.features.rows);
+      // The engine does not wait for the ranker, whose faults show up in the next refit.
+      ranker.call((picker) => picker.addEmbeddings(places, rows)).catch(() => {});
+      this.embeddedRows = first + places.length;
+      if (performance.now() < nextRanking) return;
+      nextRanking = Infinity;
+      void this.queue.refit().then(() => (nextRanking = performance.now() + RERANK_MS));
+    };
+    void this.embedding.run(async (job) => {
+      const shuffled = order.map((row) => texts[row]);
+      await Promise.all([
+        this.findJunk(),
+        this.engine.run(job, (engine, ...ticket) =>
+          engine.embed(shuffled, proxy(onRows), ...ticket),
+        ),
+      ]);
+      void this.queue.refit();
+    });
+    this.sent = {};
+    this.sync();
+  }
+
+  async choose(selection: SelectionRecord): Promise<void> {
+    await this.project.act(() => this.project.setPart('selection', selection));
+    this.sync();
+    await this.queue.startOver();
+  }
+
+  /** Brings the ranker in line with the settings and the latest fine-tuned model. */
+  sync(): void {
+    const { selection, texts, parts } = this.project;
+    const { head, finetune } = parts.finetuned?.comparison ?? {};
+    const better = !!head && !!finetune && finetune.accuracy > head.accuracy;
+    const tuned = selection.learner === 'finetune' || (selection.learner === 'auto' && better);
+    const files = tuned ? parts.finetuned?.files : undefined;
+    this.send(
+      'finetuned',
+      files,
+      (picker, rows) => picker.useFinetuned(rows),
+      (job) =>
+        this.engine.run(job, (engine, ...ticket) =>
+          engine.finetunedFeatures(files!, texts, ...ticket),
+        ),
+    );
+    const mpnet =
+      selection.clusterOnMpnet && parseStrategy(selection.strategy).name === 'representative';
+    this.send(
+      'clusters',
+      mpnet || undefined,
+      (picker, rows) => picker.useForClusters(rows),
+      (job) =>
+        this.engine.run(job, (engine, ...ticket) =>
+          engine.embedWith(MPNET, texts.map(stemOf), ...ticket),
+        ),
+    );
+  }
+
+  close(): void {
+    for (const task of [this.embedding, ...Object.values(this.rereading)]) task.cancel();
+    this.ranker.close();
+  }
+
+  private send(
+    name: keyof Pool['rereading'],
+    wanted: unknown,
+    use: (picker: Remote<Picker>, rows: Matrix | undefined) => Promise<void>,
+    read: (job: Required<Job>) => Promise<Matrix>,
+  ): void {
+    if (this.sent[name] === wanted) return;
+    this.sent[name] = wanted;
+    void this.rereading[name].run(async (job) => {
+      const rows = wanted ? await read(job) : undefined;
+      await this.ask((picker) => use(picker, rows));
+      void this.queue.refit();
+    });
+  }
+
+  /** Of near-copies, a labelled one stands in for the rest, or else the first to be shown. */
+  private async findJunk(): Promise<void> {
+    const { order, texts, state } = this.project;
+    const unlabelled = (row: number): number => Number(state.labels[row] === null);
+    const precedence = order.toSorted((a, b) => unlabelled(a) - unlabelled(b));
+    this.queue.junk ??= await withFiles((files) => files.junk(texts.map(wholeText), precedence));
+  }
+}

@@ -1,0 +1,44 @@
+import { pickRows, range, rowOf, zeroMatrix } from '../src/compute/arrays';
+import { Random } from '../src/compute/random';
+import { Belief } from '../src/selection/belief';
+import { parseStrategy } from '../src/selection/catalogue';
+import { choose } from '../src/selection/choose';
+import { Space } from '../src/selection/space';
+import { isLearnable } from '../src/training/examples';
+import { scaleToUnitLength } from '../src/training/features';
+import { PoolHead } from '../src/training/pool-head';
+
+/** Unit vectors in a random order, each class around an axis of its own. */
+export function blobs(sizes, { spread = 0.3, columns = 12, seed = 0 } = {}) {
+  const random = new Random(seed);
+  const labels = random.shuffled(sizes.flatMap((size, label) => range(size).fill(label)));
+  const embeddings = zeroMatrix(labels.length, columns);
+  labels.forEach((label, row) => {
+    rowOf(embeddings, row).set(random.normals(columns, spread));
+    rowOf(embeddings, row)[label] += 1;
+  });
+  return { embeddings: scaleToUnitLength(embeddings), labels, classes: sizes.length };
+}
+
+/** One round. A pool with `features` is multiple choice. */
+export async function pickFrom(pool, strategy, { labelled = [], count, seed = 0, belief }) {
+  const { embeddings, features = embeddings, classes } = pool;
+  const multipleChoice = features !== embeddings;
+  const labels = labelled.map((row) => pool.labels[row]);
+  if (!belief && isLearnable(labels, multipleChoice)) {
+    const examples = { embeddings: pickRows(features, labelled), labels };
+    belief = new Belief(await new PoolHead({ classes, multipleChoice }).fit(examples), features);
+  }
+  const space = new Space(embeddings, seed);
+  return choose({
+    strategy: parseStrategy(strategy),
+    seed,
+    count,
+    candidates: range(embeddings.rows),
+    labelled: { rows: labelled, labels },
+    classes: multipleChoice ? 0 : classes,
+    spaces: { plain: space, smoothed: space, clustered: space },
+    belief: belief ?? null,
+    job: {},
+  });
+}
