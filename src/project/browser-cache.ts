@@ -5,12 +5,14 @@ import { DEFAULT_MODEL, PINNED } from '../models/pinned';
 import { firstOf, hubFolder, isIntact, webSource } from '../models/source';
 import type { ModelSource } from '../models/source';
 import type { EmbeddingStore } from '../training/embedder';
+import { bytesOf } from './blobs';
 
 const database = new Dexie('winnow-cache');
 database.version(1).stores({ embeddings: '[project+key], project', downloads: 'file' });
 const embeddings: Table<{ project: string; key: string; values: Float32Array }, [string, string]> =
   database.table('embeddings');
-const downloads: Table<{ file: string; bytes: Uint8Array }, string> = database.table('downloads');
+/** As blobs, since Chrome may refuse any other value above 127 MiB. */
+const downloads: Table<{ file: string; bytes: Blob }, string> = database.table('downloads');
 
 export function projectEmbeddings(project: string): EmbeddingStore {
   return {
@@ -38,11 +40,17 @@ export function siteModel(site: string, id: string): ModelSource {
   const web = firstOf(beside, webSource(id, hubFolder(id)));
   return async (file, job) => {
     const key = id === DEFAULT_MODEL ? file : `${id}/${file}`;
-    const cached = (await downloads.get(key))?.bytes;
+    const cached = await downloads
+      .get(key)
+      .then((entry) => entry && bytesOf(new Blob([entry.bytes])))
+      .catch(() => undefined);
     if (cached && (await isIntact(id, file, cached))) return cached;
     const bytes = await web(file, job);
     // A full cache costs only another download.
-    if (bytes) await downloads.put({ file: key, bytes }).catch(() => undefined);
+    if (bytes)
+      await downloads
+        .put({ file: key, bytes: new Blob([bytes as BlobPart]) })
+        .catch(() => undefined);
     return bytes;
   };
 }

@@ -42,7 +42,7 @@ test('picks have reasons, junk stays in view, and the report tells it all', asyn
   });
 
   await test.step('a row that was set aside can be labelled', async () => {
-    await page.getByText(/\d rows set aside: 1 only markup, \d repeated/).click();
+    await page.getByText('3 rows set aside: 1 only markup, 2 repeated').click();
     await expect(page.getByRole('row', { name: /^152 .* repeats row 1 / })).toBeVisible();
     await page
       .getByRole('row', { name: /onerror/ })

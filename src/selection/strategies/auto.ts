@@ -13,7 +13,8 @@ import { ranked, type Pick, type Round, type Strategy } from '../strategy';
 import { margin } from './uncertainty';
 
 const FIRST_BATCH = 25;
-const SHORTLIST_PER_PICK = 10;
+/** More classes have more borders to spread a batch over, so the shortlist grows with them. */
+const SHORTLIST_PER_PICK = { perClass: 5, most: 30 };
 const MOST_CLUSTERS = 1000;
 
 /**
@@ -28,13 +29,20 @@ function coveringShare({ labelled: { labels }, classes }: Round): number {
   return Math.min((2 * scarce.length) / labels.length, 1);
 }
 
-/** The central rows of the largest clusters that have no label. */
+/** The central rows of clusters with no label: first the large ones that lie far from any. */
 async function cover(round: Round, count: number): Promise<Pick[]> {
   if (count === 0) return [];
+  const { labelled, spaces, job } = round;
   // In steps, so that picking row by row does not cluster anew each time.
-  const k = roundUp(round.labelled.rows.length + round.count, FIRST_BATCH);
-  const clusters = await round.spaces.smoothed.clusters(Math.min(k, MOST_CLUSTERS), round.job);
-  return neediestFirst(clusters, round)
+  const k = Math.min(roundUp(labelled.rows.length + round.count, FIRST_BATCH), MOST_CLUSTERS);
+  const regions = neediestFirst(await spaces.smoothed.clusters(k, job), round);
+  const centres = spaces.smoothed.at(regions.map(({ open }) => open[0]));
+  const gaps =
+    labelled.rows.length > 0 &&
+    (await nearest(centres, spaces.smoothed.at(labelled.rows), 1, job)).squaredDistances;
+  return regions
+    .map((region, at) => ({ ...region, need: region.size * (gaps ? gaps[at] : 1) }))
+    .sort((a, b) => a.labels - b.labels || b.need - a.need)
     .slice(0, count)
     .map(({ open, size, labels }) => ({
       row: open[0],
@@ -46,7 +54,9 @@ async function cover(round: Round, count: number): Promise<Pick[]> {
 async function closeCalls(round: Round, belief: Belief, count: number): Promise<Pick[]> {
   const { candidates, spaces, random, job } = round;
   const { values, reason } = await margin(round, belief);
-  const shortlist = ranked(values).slice(0, SHORTLIST_PER_PICK * count);
+  const { perClass, most } = SHORTLIST_PER_PICK;
+  const perPick = Math.min(perClass * new Set(round.labelled.labels).size, most);
+  const shortlist = ranked(values).slice(0, perPick * count);
   const points = spaces.smoothed.at(shortlist.map((at) => candidates[at]));
   const weights = shortlist.map((at) => values[at] ** 2 + 1e-9);
   const centres = await kmeans(points, { k: count, random, weights }, job);
