@@ -22,7 +22,7 @@ export interface Input extends Dataset {
 export async function readInput(
   path: string,
   options: FileOptions,
-  knownClasses: readonly string[] = [],
+  knownClasses: readonly string[] | 'no labels' = [],
 ): Promise<Input> {
   if (existsSync(path) && statSync(path).isDirectory()) throw new Error(`${path} is a folder.`);
   const bytes = await readIfThere(path);
@@ -33,7 +33,11 @@ export async function readInput(
   for (const note of [...table.notes, ...notes]) say(`${path}: ${note}`);
   if (problem) throw new Error(`${path}: ${problem} Name the column of texts with --text.`);
   try {
-    return { table, columns, ...toDataset(table, columns, knownClasses) };
+    const dataset =
+      knownClasses === 'no labels'
+        ? toDataset(table, { ...columns, label: null })
+        : toDataset(table, columns, knownClasses);
+    return { table, columns, ...dataset };
   } catch (error) {
     const hint = 'If the rows are not multiple choice, pass --no-options.';
     throw new Error(`${path}: ${messageOf(error)} ${hint}`, { cause: error });
@@ -48,7 +52,7 @@ function textsIn({ table, columns }: Input): string {
 
 /** For commands that use no labels. It says which column it took. */
 export async function readTexts(path: string, options: FileOptions): Promise<Input> {
-  const input = await readInput(path, options);
+  const input = await readInput(path, options, 'no labels');
   say(`${path}: ${textsIn(input)}.`);
   return input;
 }

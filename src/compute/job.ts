@@ -13,12 +13,17 @@ export interface Progress {
 
 export interface Job {
   signal?: AbortSignal;
+  /** Keeps the thread to itself, so that it can be timed. */
+  uninterrupted?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 
+/** A job that someone watches and can cancel. */
+export type WatchedJob = Required<Pick<Job, 'signal' | 'onProgress'>>;
+
 /** Lets the thread's other work and messages in, and throws if the job was cancelled. */
 export async function giveWay(job: Job): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
+  if (!job.uninterrupted) await new Promise((resolve) => setTimeout(resolve));
   job.signal?.throwIfAborted();
 }
 

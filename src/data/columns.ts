@@ -1,6 +1,6 @@
 /** Which columns hold the text, which the label, and which any options. */
 import { ANSWER_NAMES, LABEL_NAMES, nameKey, NOT_LABEL_NAMES, TEXT_NAMES } from './column-names';
-import { guessOptions, guessQuestion } from './questions';
+import { guessOptions, guessQuestion, readQuestions } from './questions';
 import { plural, quoted, type Table } from './table';
 
 export interface ColumnChoice {
@@ -29,6 +29,20 @@ export function inFileOrder(choice: ColumnChoice): ColumnChoice {
     column === choice.text || (column !== label && !options?.includes(column));
   const [text, ...joined] = [...new Set(textColumns(choice))].filter(free).sort((a, b) => a - b);
   return { text, label, ...(joined.length > 0 && { joined }), ...(options && { options }) };
+}
+
+/** The same columns of another table, found by name, if it has all those of the text. */
+export function sameColumns(
+  from: readonly string[],
+  choice: ColumnChoice,
+  table: Table,
+): ColumnChoice | undefined {
+  const find = (column: number): number =>
+    table.columns.map(nameKey).indexOf(nameKey(from[column]));
+  const [[text, ...joined], options] = [textColumns(choice).map(find), choice.options?.map(find)];
+  if ([text, ...joined, ...(options ?? [])].includes(-1)) return undefined;
+  const label = choice.label === null ? -1 : find(choice.label);
+  return { text, joined, options, label: label >= 0 ? label : chooseColumns(table).label };
 }
 
 const SAMPLE_ROWS = 5000;
@@ -89,14 +103,29 @@ function onlyCategorical(table: Table, others: number[]): number | null {
   return candidates.length === 1 ? candidates[0] : null;
 }
 
-/** Questions whose label is a subject or the like, and not an answer, are only texts. */
-function likeliestOptions(table: Table, namedLabel: number | undefined): number[] | undefined {
-  const options = guessOptions(table);
-  const label = namedLabel ?? namedLabels(table, [...table.columns.keys()], LABEL_NAMES);
-  if (!options || label === undefined) return options;
-  const key = nameKey(table.columns[label]);
+/**
+ * Options are guessed only where the texts are the questions and the labels their answers. Unless
+ * a column's name says that it holds answers, the rows must also read as questions without a fault.
+ */
+function likeliestOptions(
+  table: Table,
+  texts: number[],
+  namedLabel: number | undefined,
+): number[] | undefined {
+  const [options, question] = [guessOptions(table), guessQuestion(table)];
+  if (!options || (texts.length > 0 && !texts.includes(question!))) return undefined;
+  const all = [...table.columns.keys()];
+  const label = namedLabel ?? namedLabels(table, all, [...LABEL_NAMES, ...ANSWER_NAMES]) ?? null;
+  const key = label === null ? 'label' : nameKey(table.columns[label]);
   if (key !== 'label') return ANSWER_NAMES.includes(key) ? options : undefined;
-  return sampleOf(table, label).every((cell) => cell.length < 3) ? options : undefined;
+  // Two texts and a 0 or 1 are more often a pair to classify.
+  if (options.length === 2 || (texts.length > 0 && namedLabel !== undefined)) return undefined;
+  try {
+    readQuestions(table.rows, [], { options, label });
+    return options;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Takes the columns that are named, and guesses the rest. */
@@ -105,7 +134,7 @@ export function chooseColumns(table: Table, named: NamedColumns = {}): ColumnCho
   const namedLabel = named.label === undefined ? undefined : findNamed(table, named.label);
   const options = named.options
     ? findListed(table, named.options)
-    : named.options === undefined && likeliestOptions(table, namedLabel);
+    : named.options === undefined && likeliestOptions(table, namedText, namedLabel);
   const except = (...taken: (number | undefined)[]): number[] =>
     [...table.columns.keys()].filter((at) => ![...taken, ...(options || [])].includes(at));
   const label =
@@ -122,9 +151,10 @@ export function chooseColumns(table: Table, named: NamedColumns = {}): ColumnCho
 
 /** What makes this choice unusable, if anything, and what is only worth knowing. */
 export function reviewColumns(
-  { columns, rows }: Table,
+  table: Table,
   choice: ColumnChoice,
 ): { problem?: string; notes: string[] } {
+  const { columns, rows } = table;
   const [texts, label] = [textColumns(choice), choice.label];
   const name = quoted(texts.map((text) => columns[text]));
   const notes: string[] = [];
@@ -143,6 +173,13 @@ export function reviewColumns(
   const subject = columns.findIndex((column) => /^(subject|title|headline)$/i.test(column));
   if (subject >= 0 && subject !== label && !texts.includes(subject) && !choice.options) {
     notes.push(`The column "${columns[subject]}" is not part of the text. It can be joined to it.`);
+  }
+  const options = !choice.options && guessOptions(table);
+  if (options) {
+    const names = quoted(options.map((column) => columns[column]));
+    notes.push(
+      `The rows are read as plain texts. For multiple choice, name ${names} as the options.`,
+    );
   }
   return { notes };
 }

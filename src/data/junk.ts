@@ -3,6 +3,7 @@
  * encoding. No rule asks for Latin letters, for spaces or for length, so other scripts, emoji and
  * "ok" all pass.
  */
+import { isQuestion, wholeText, type Item } from './item';
 import { earlierCopies } from './near-duplicates';
 
 export type Junk =
@@ -13,9 +14,9 @@ export type Junk =
 /** More than any encoder here reads. */
 const CHARACTERS_READ = 4000;
 const INVISIBLE = /[\s\p{Cf}\p{Cc}]/gu;
-const NO_VALUE = /^(#n\/a|nan|null|undefined|\[object object\]|#(name\?|ref!|value!))$/i;
+const NO_VALUE = /^(#N\/A|NaN|nan|null|NULL|undefined|\[object Object\]|#(NAME\?|REF!|VALUE!))$/;
 const MARKUP =
-  /<(style|script)\b[^]*?(<\/\1\s*>|$)|<!--[^]*?(-->|$)|<[/!?]?[a-z][\w:-]*([\s/][^<>]*)?>|&(nbsp|#160|zwnj);/gi;
+  /<(style|script)\b[^<]*<\/\1\s*>|<!--(?:(?!<!--)[^])*?-->|<[/!?]?[a-z][\w:-]*([\s/][^<>]*)?>|&(nbsp|#160|zwnj);/gi;
 /** People also write <sigh> and <not sure>. */
 const SURELY_MARKUP = /<\/[a-z]|\/>|<[!?]|<[a-z]+\s+[\w-]+=|<(br|hr|p|div|html)>|&nbsp;/i;
 const DEBRIS = new RegExp(
@@ -27,14 +28,15 @@ const DEBRIS = new RegExp(
     // A line of base64, and quoted-printable.
     /(?<!\S)(?=\S*\d)(?=\S*[a-z])(?=\S*[A-Z])[A-Za-z\d+/]{60,}={0,2}(?!\S)/,
     /(=[\dA-F]{2}){3,}/,
-    // Word after word whose letters a program could not write.
-    /(?<!\?)\?+([\s,.]+\?+){3,}/,
+    // Word after word whose letters a program could not write, or took for Latin-1's signs.
+    /(?<![?¤-¹¼-¾])[?¤-¹¼-¾]+([\s,.]+[?¤-¹¼-¾]+){2,}/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'g',
 );
-const LEAST_DEBRIS = 6;
+/** A few question marks are only a question. */
+const LEAST_DEBRIS = 12;
 const MEANING = /[\p{L}\p{M}\p{N}\p{Extended_Pictographic}]/gu;
 
 const meaningful = (text: string): number => text.match(MEANING)?.length ?? 0;
@@ -42,25 +44,30 @@ const meaningful = (text: string): number => text.match(MEANING)?.length ?? 0;
 export function flawOf(whole: string): 'empty' | 'markup' | 'debris' | null {
   if (whole.replace(INVISIBLE, '') === '' || NO_VALUE.test(whole.trim())) return 'empty';
   const prose = whole.replace(MARKUP, ' ').trim().slice(0, CHARACTERS_READ);
-  if (meaningful(prose) === 0 && SURELY_MARKUP.test(whole)) return 'markup';
+  if (prose.replace(INVISIBLE, '') === '' && SURELY_MARKUP.test(whole)) return 'markup';
   const debris = prose.match(DEBRIS)?.join('').replace(/\s/g, '').length ?? 0;
-  return debris >= LEAST_DEBRIS && debris > meaningful(prose.replace(DEBRIS, ' '))
-    ? 'debris'
-    : null;
+  const enough = debris >= LEAST_DEBRIS || /[\ufffd\u0080-\u009f]/.test(prose);
+  return enough && debris > meaningful(prose.replace(DEBRIS, ' ')) ? 'debris' : null;
 }
 
 /** Of near-duplicates, the one that comes first in `precedence` stands in for the rest. */
 export function findJunk(
-  texts: readonly string[],
-  precedence: readonly number[] = [...texts.keys()],
+  items: readonly Item[],
+  precedence: readonly number[] = [...items.keys()],
 ): Map<number, Junk> {
+  const texts = items.map(wholeText);
   const junk = new Map<number, Junk>();
   texts.forEach((text, row) => {
     const kind = flawOf(text);
     if (kind) junk.set(row, { kind });
   });
   const order = precedence.filter((row) => !junk.has(row));
-  for (const [copy, original] of earlierCopies(order.map((row) => texts[row]))) {
+  // One word can make another question of it, however long its passage.
+  const copies = earlierCopies(
+    order.map((row) => texts[row]),
+    isQuestion(items[0]),
+  );
+  for (const [copy, original] of copies) {
     junk.set(order[copy], { kind: 'duplicate', of: order[original] });
   }
   return junk;

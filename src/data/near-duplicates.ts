@@ -1,11 +1,16 @@
 /**
- * Texts that share nearly all their runs of three words (Broder 1997). The test is on wording and
- * not on embeddings, which put "I can pay" very close to "I cannot pay". In a short text, one
- * other word is too much of a change, so there only case and spacing may differ.
+ * Texts that open alike and differ only in a word here and there, found by their runs of three
+ * words (Broder 1997). The test is on wording and not on embeddings, which put "I can pay" very
+ * close to "I cannot pay". In a short text only case and spacing may differ.
  */
 
 const LEAST_OVERLAP = 0.85;
-const CHARACTERS_READ = 20_000;
+/** Two changed words spoil this many runs. More is a message of its own in a shared template. */
+const LONGEST_CHANGE = 4;
+/** Below this many runs, one word is too much of a change. */
+const FEWEST_RUNS = 30;
+/** In characters. Longer texts must be equal. */
+const LONGEST_TEXT = 50_000;
 /** Texts are compared only if they share one of their few lowest hashes. */
 const SKETCH = 3;
 /** A hash that many texts share is boilerplate. The cap keeps the work linear. */
@@ -21,40 +26,44 @@ function hash(word: string, start = 0x811c9dc5): number {
   return Math.imul(value ^ (value >>> 15), 0x85ebca6b);
 }
 
-/** Sorted, with no repeats. */
-function shingles(text: string): Int32Array {
-  const words = text.slice(0, CHARACTERS_READ).match(WORD) ?? [];
-  const runs = words.slice(2).map((word, at) => hash(word, hash(words[at + 1], hash(words[at]))));
-  return Int32Array.from(new Set(runs)).sort();
+/** In the text's order. */
+function runsOf(text: string): Int32Array {
+  const words = text.match(WORD) ?? [];
+  return Int32Array.from(words.slice(2), (word, at) =>
+    hash(word, hash(words[at + 1], hash(words[at]))),
+  );
 }
 
-/** Jaccard's index of two sorted sets. */
-function overlap(left: Int32Array, right: Int32Array): number {
-  let shared = 0;
-  for (let [i, j] = [0, 0]; i < left.length && j < right.length;) {
-    if (left[i] === right[j]) shared++;
-    if (left[i] <= right[j]) i++;
-    else j++;
-  }
-  return shared / (left.length + right.length - shared);
+function longestChange(runs: Int32Array, others: Set<number>): number {
+  let [longest, current] = [0, 0];
+  for (const run of runs)
+    longest = Math.max(longest, (current = others.has(run) ? 0 : current + 1));
+  return longest;
 }
 
-/** Below this many runs, one word added at the end would pass for a copy. */
-const FEWEST_SHINGLES = 30;
+function areNearCopies(left: Int32Array, right: Int32Array): boolean {
+  if (left[0] !== right[0]) return false;
+  const [inLeft, inRight] = [new Set(left), new Set(right)];
+  const shared = [...inLeft].filter((run) => inRight.has(run)).length;
+  if (shared < LEAST_OVERLAP * (inLeft.size + inRight.size - shared)) return false;
+  return Math.max(longestChange(left, inRight), longestChange(right, inLeft)) <= LONGEST_CHANGE;
+}
 
 /** For each text that is a near-copy of an earlier one, that one's index. */
-export function earlierCopies(texts: readonly string[]): Map<number, number> {
+export function earlierCopies(texts: readonly string[], exactOnly = false): Map<number, number> {
   const copies = new Map<number, number>();
   const exact = new Map<string, number>();
   const byHash = new Map<number, { index: number; runs: Int32Array }[]>();
   texts.forEach((written, index) => {
     const text = written.normalize('NFKC').toLowerCase().trim().replace(/\s+/g, ' ');
     let original = exact.get(text);
-    const runs = original === undefined ? shingles(text) : new Int32Array();
-    const sketch = runs.length < FEWEST_SHINGLES ? [] : [...runs.subarray(0, SKETCH)];
+    const skipped = exactOnly || original !== undefined || text.length > LONGEST_TEXT;
+    const runs = skipped ? new Int32Array() : runsOf(text);
+    const distinct = Int32Array.from(new Set(runs)).sort();
+    const sketch = distinct.length < FEWEST_RUNS ? [] : [...distinct.subarray(0, SKETCH)];
     original ??= sketch
       .flatMap((value) => byHash.get(value) ?? [])
-      .find((other) => overlap(runs, other.runs) >= LEAST_OVERLAP)?.index;
+      .find((other) => areNearCopies(runs, other.runs))?.index;
     exact.set(text, original ?? index);
     if (original !== undefined) return void copies.set(index, original);
     for (const value of sketch) {

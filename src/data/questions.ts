@@ -5,9 +5,9 @@ import type { Table } from './table';
 
 export const MOST_OPTIONS = 26;
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
-const LIST_NAMES = ['choices', 'options', 'endings', 'answers', 'question'];
+const LIST_NAMES = ['choices', 'options', 'endings', 'question'];
 const NUMBERED = /^(option|choice|answer|ending|op)?([a-z]|\d\d?)$/;
-const PROMPT_NAMES = /(question|stem|prompt|ctx)$/;
+const PROMPT_NAMES = /^(questions?(text|stem)?|stem|prompt|ctx)$/;
 
 interface Option {
   text: string;
@@ -20,12 +20,28 @@ export const optionLetters = (count: number): string[] => LETTERS.slice(0, count
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const PYTHON_PARTS =
+  /(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")(\s+(?=['"]))?|array\(|(?:,\s*dtype=[^)]*)?\)/g;
+
+/** pandas writes a list to CSV as Python prints it, and NumPy leaves its commas out. */
+function pythonToJson(cell: string): string {
+  return cell.replace(PYTHON_PARTS, (_, single?: string, double?: string, gap?: string) => {
+    const text = (single ?? double)?.replace(/\\(.)/g, (__, mark: string) =>
+      mark === 'n' ? '\n' : mark,
+    );
+    return text === undefined ? '' : JSON.stringify(text) + (gap ? ',' : '');
+  });
+}
+
 function parsed(cell: string): unknown {
-  try {
-    return JSON.parse(cell);
-  } catch {
-    return undefined;
-  }
+  const attempt = (text: string): unknown => {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return undefined;
+    }
+  };
+  return attempt(cell) ?? attempt(pythonToJson(cell));
 }
 
 const option = (text: unknown, name?: unknown): Option => ({
@@ -80,40 +96,62 @@ export function questionText(cell: string): string {
   return isRecord(value) && typeof value.stem === 'string' ? value.stem : cell;
 }
 
-const answerKey = (answer: string): string =>
+/** "B", "(b)", "b." and "Option B" are one mark, and so are "2" and "2.0". */
+const markOf = (answer: string): string =>
   answer
     .normalize('NFKC')
-    .trim()
     .toLowerCase()
+    .replace(/[\s_]+/g, '')
+    .replace(/^(option|choice|answer)/, '')
     .replace(/^\(?(\w)[).]$/, '$1')
     .replace(/^(\d+)\.0+$/, '$1');
 
-/** The ways in which a file may name the right option. One of them must fit every answer. */
-const NAMINGS: Record<string, (option: Option, at: number) => string | undefined> = {
-  "the options' own labels": ({ name }, at) => name ?? LETTERS[at],
-  letters: (_, at) => LETTERS[at],
-  "the options' texts": ({ text }) => text,
-  'numbers from 0': (_, at) => String(at),
-  'numbers from 1': (_, at) => String(at + 1),
+type Naming = (options: Option[], answer: string) => number;
+
+const byMark =
+  (mark: (option: Option, at: number) => string): Naming =>
+  (options, answer) =>
+    options.findIndex((each, at) => each.text !== '' && markOf(mark(each, at)) === markOf(answer));
+
+const byText: Naming = (options, answer) => {
+  const exact = options.findIndex(({ text }) => text === answer);
+  return exact >= 0
+    ? exact
+    : options.findIndex(({ text }) => text.toLowerCase() === answer.toLowerCase());
 };
 
-function placeAnswers(options: Option[][], answers: readonly string[]): (number | null)[] {
-  const keys = answers.map(answerKey);
-  const readings = Object.entries(NAMINGS).map(([naming, nameOf]) => {
-    const places = keys.map((key, row) => {
-      const fits = (each: Option, at: number): boolean =>
-        each.text !== '' && answerKey(nameOf(each, at) ?? '') === key;
-      return key === '' ? null : options[row].findIndex(fits);
-    });
-    return { naming, places, misses: places.filter((place) => place === -1).length };
+/** The ways in which a file may name the right option. One must fit every answer. */
+const NAMINGS: [string, Naming][] = [
+  ['labels', byMark(({ name }, at) => name ?? LETTERS[at])],
+  ['labels', byMark((_, at) => LETTERS[at])],
+  ["the options' texts", byText],
+  ['numbers from 0', byMark((_, at) => String(at))],
+  ['numbers from 1', byMark((_, at) => String(at + 1))],
+];
+
+function placeAnswers(options: Option[][], cells: readonly string[]): (number | null)[] {
+  // The Hub's data sets hide an answer as -1.
+  const answers = cells.map((cell, row) =>
+    cell.trim() === '-1' && byText(options[row], '-1') < 0 ? '' : cell.trim(),
+  );
+  const readings = NAMINGS.map(([naming, place]) => {
+    const places = answers.map((answer, row) =>
+      answer === '' ? null : place(options[row], answer),
+    );
+    return { naming, places, misses: places.filter((at) => at === -1).length };
   });
-  const [best, next] = readings.sort((a, b) => a.misses - b.misses);
+  const [best, ...others] = readings.sort((a, b) => a.misses - b.misses);
   if (best.misses > 0) {
     const row = best.places.indexOf(-1);
     throw new Error(`The answer of row ${row + 1}, "${answers[row]}", is none of its options.`);
   }
-  if (best.naming === 'numbers from 0' && next.misses === 0) {
-    throw new Error('The answers could count from 0 or from 1. Write them as letters.');
+  const rival = others.find(
+    ({ misses, places }) => misses === 0 && places.join() !== best.places.join(),
+  );
+  if (rival && best.naming !== 'labels') {
+    throw new Error(
+      `The answers could be ${best.naming} or ${rival.naming}. Write them as letters.`,
+    );
   }
   return best.places;
 }

@@ -1,7 +1,7 @@
 /** A whole comparison: every strategy with every seed, saved as it goes. */
 import type { Matrix } from '../compute/arrays';
 import { checkpoint, type Job, type Progress } from '../compute/job';
-import { isQuestion, stemOf, wholeText, type Item } from '../data/item';
+import { isQuestion, stemOf, type Item } from '../data/item';
 import { findJunk } from '../data/junk';
 import { sha256 } from '../models/source';
 import { parseStrategy, type StrategyName } from '../selection/catalogue';
@@ -10,7 +10,7 @@ import { DEFAULT_RECIPE, PAPER_RECIPE, requireTunable, type Recipe } from '../tr
 import type { Base } from '../training/learners';
 import { PoolHead, type PoolShape } from '../training/pool-head';
 import { smoothed } from '../training/smoothing';
-import type { Plan, Point } from './plan';
+import { pointsIn, type Plan, type Point } from './plan';
 import { simulate, type Course } from './simulation';
 import { beginner, finetuneTeacher, headTeacher } from './students';
 
@@ -96,7 +96,7 @@ async function prepare(comparison: Comparison, job: Job): Promise<Course> {
     shape,
     answers: pool.labels,
     testLabels: test.labels,
-    junk: new Set(plan.keepJunk ? [] : findJunk(pool.texts.map(wholeText)).keys()),
+    junk: new Set(plan.keepJunk ? [] : findJunk(pool.texts).keys()),
     embeddings: {
       plain,
       clustered,
@@ -123,7 +123,7 @@ export async function compare(comparison: Comparison, saving: Saving, job: Job):
   const { plan } = comparison;
   const course = await prepare(comparison, job);
   const points = [...saving.saved];
-  const total = plan.seeds.length * plan.strategies.length * plan.sizes.length;
+  const total = pointsIn(plan);
   const progress = (): Progress => ({ stage: 'Comparing', done: points.length, total });
   const steps: Job = {
     signal: job.signal,

@@ -1,6 +1,6 @@
 /** How long a comparison will take, from the pace of this machine on a few of its rows. */
 import { evenlySpaced, mean, range, sum, type Matrix } from '../compute/arrays';
-import type { Job } from '../compute/job';
+import { giveWay, type Job } from '../compute/job';
 import { PASS_TOKENS } from '../compute/packing';
 import { Random } from '../compute/random';
 import type { Item } from '../data/item';
@@ -79,7 +79,12 @@ async function roundSeconds(comparison: Comparison, job: Job): Promise<number[]>
   const seconds = [];
   for (const strategy of plan.strategies) {
     const run = { strategy, seed: 0, saved: [{ picked: range(first) }] };
-    seconds.push(await timed(() => simulate(course, { sizes, batch: null }, run, job).next()));
+    seconds.push(
+      await timed(() =>
+        simulate(course, { sizes, batch: null }, run, { uninterrupted: true }).next(),
+      ),
+    );
+    await giveWay(job);
   }
   return seconds.map((each) => each * Math.sqrt(pool.texts.length / texts.length));
 }

@@ -18,6 +18,9 @@ export interface Plan {
   keepJunk: boolean;
 }
 
+export const pointsIn = ({ strategies, seeds, sizes }: Plan): number =>
+  strategies.length * seeds.length * sizes.length;
+
 /** One strategy and seed, at one size. */
 export interface Point {
   strategy: string;

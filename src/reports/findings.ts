@@ -14,6 +14,8 @@ export interface History {
   /** The rows that a person was asked about and labelled, in order, without the audit rows. */
   picked: readonly number[];
   audit: readonly number[];
+  /** Empty and broken rows, which are of no class. */
+  flawed?: ReadonlySet<number>;
   /** A file of rows that are known to be right. */
   trusted?: LabelledEmbeddings;
 }
@@ -110,27 +112,26 @@ export async function findings(
   shape: PoolShape,
   history: History,
 ): Promise<Findings> {
-  const { labels, picked } = history;
+  const { labels, picked, flawed } = history;
   const rows = [...survey.rows];
   const { rounds, predicted } = await replayRounds(survey, shape, history);
-  const inPool =
+  const classed =
     predicted &&
-    classCounts(
-      rows.map((row, at) => labels[row] ?? predicted[at]),
-      shape.classes,
-    );
+    rows.flatMap((row, at) => (flawed?.has(row) ? [] : (labels[row] ?? predicted[at])));
+  const inPool =
+    classed && classCounts(classed, shape.classes).map((count) => count / classed.length);
   const shares = classCounts(
     picked.map((row) => labels[row]!),
     shape.classes,
   ).map((picks, label): ClassShare => {
-    const pool = inPool ? inPool[label] / rows.length : null;
+    const pool = inPool?.[label] ?? null;
     return {
       picked: picks / (picked.length || 1),
       pool,
       skew: pool === null ? null : skewOf(picks, picked.length, pool),
     };
   });
-  const regions = await survey.plain.clusters(
+  const regions = await survey.spaces.plain.clusters(
     Math.min(Math.ceil(Math.sqrt(rows.length)), MOST_REGIONS),
     {},
   );

@@ -8,7 +8,7 @@ import { Belief } from './belief';
 import { parseStrategy } from './catalogue';
 import { choose } from './choose';
 import { Space } from './space';
-import type { Pick } from './strategy';
+import type { Pick, Spaces } from './strategy';
 
 export interface PoolSettings {
   rows: number;
@@ -45,8 +45,8 @@ export interface Survey {
   rows: Set<number>;
   features: Matrix;
   smoothing: Smoothing | null;
-  plain: Space;
-  smoothed: Space;
+  embeddings: Record<'plain' | 'smoothed', Matrix>;
+  spaces: Spaces;
 }
 
 /** A survey is renewed when the pool has grown by this factor, or is whole. */
@@ -61,7 +61,8 @@ export class Ranker {
   private renewing: Promise<Survey> | undefined;
   private fitter: { of: unknown; head: PoolHead } | undefined;
   private finetuned: Matrix | undefined;
-  private clustered: Space | undefined;
+  private clustered: Matrix | undefined;
+  private junk = new Set<number>();
 
   constructor(protected readonly settings: PoolSettings) {}
 
@@ -86,7 +87,19 @@ export class Ranker {
 
   /** Another model's embeddings of the whole pool, for `representative`. */
   useForClusters(embeddings: Matrix | undefined): void {
-    this.clustered = embeddings && new Space(embeddings, this.settings.seed);
+    this.clustered = embeddings;
+    this.latest &&= this.withSpaces(this.latest);
+  }
+
+  /** Rows that will not be offered, and so must not shape the clusters. */
+  setAside(rows: readonly number[]): void {
+    this.junk = new Set(rows);
+    this.latest &&= this.withSpaces(this.latest);
+  }
+
+  /** Resolves once every row that has arrived can be picked. */
+  async catchUp(): Promise<void> {
+    await this.survey(true);
   }
 
   /** Refits the head, and picks among the rows that have arrived. */
@@ -113,7 +126,7 @@ export class Ranker {
       candidates: open.filter((row) => survey.rows.has(row)),
       labelled,
       classes: multipleChoice ? 0 : classes,
-      spaces: { ...survey, clustered: this.clustered ?? survey.plain },
+      spaces: survey.spaces,
       belief,
       job: {},
     });
@@ -139,16 +152,30 @@ export class Ranker {
   }
 
   private async renew({ features, embeddings }: EmbeddedRows): Promise<Survey> {
-    const [rows, { multipleChoice, seed }] = [[...this.arrived], this.settings];
+    const [rows, { multipleChoice }] = [[...this.arrived], this.settings];
     const present = pickRows(embeddings, rows);
     const smoothing = multipleChoice ? null : await learnSmoothing(present);
     const mapped = zeroMatrix(embeddings.rows, embeddings.columns);
     placeRows(mapped, rows, await smoothed(present, smoothing));
-    const spaces = {
-      plain: new Space(embeddings, seed, rows),
-      smoothed: new Space(mapped, seed, rows),
+    const survey = {
+      rows: new Set(rows),
+      features,
+      smoothing,
+      embeddings: { plain: embeddings, smoothed: mapped },
     };
-    return (this.latest = { rows: new Set(rows), features, smoothing, ...spaces });
+    return (this.latest = this.withSpaces(survey));
+  }
+
+  private withSpaces(survey: Omit<Survey, 'spaces'>): Survey {
+    const rows = [...survey.rows].filter((row) => !this.junk.has(row));
+    const { plain, smoothed: smooth } = survey.embeddings;
+    const space = (embeddings: Matrix): Space => new Space(embeddings, this.settings.seed, rows);
+    const spaces = {
+      plain: space(plain),
+      smoothed: space(smooth),
+      clustered: space(this.clustered ?? plain),
+    };
+    return { ...survey, spaces };
   }
 
   /** The same one for as long as it can be, so that each fit starts from the last. */

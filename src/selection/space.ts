@@ -27,6 +27,7 @@ export class Space {
 
   /** Largest first, with none empty. The same `k` gives the same clusters in every round. */
   async clusters(k: number, job: Job): Promise<Cluster[]> {
+    if (this.rows.length === 0) return [];
     if (this.last?.k === k) return this.last.clusters;
     const random = new Random(this.seed);
     const sample = evenlySpaced(random.shuffled(this.rows), Math.max(SAMPLE_ROWS, 8 * k));

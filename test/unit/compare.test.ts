@@ -260,5 +260,9 @@ describe('the report', () => {
     const { unreached } = await findings([]);
     const ofUnseenClass = unreached.filter(({ examples }) => truth[examples[0]] === 2);
     expect(ofUnseenClass.reduce((rows, { size }) => rows + size, 0)).toBe(60);
+    picker.setAside(some(2, 0, 60));
+    expect(
+      (await findings([])).unreached.filter(({ examples }) => truth[examples[0]] === 2),
+    ).toEqual([]);
   });
 });

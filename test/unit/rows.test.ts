@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { chooseColumns, inFileOrder, reviewColumns } from '../../src/data/columns';
+import { chooseColumns, inFileOrder, reviewColumns, sameColumns } from '../../src/data/columns';
 import { toDataset } from '../../src/data/dataset';
 import { findJunk, flawOf } from '../../src/data/junk';
 import { readTable } from '../../src/data/read-table';
@@ -30,6 +30,15 @@ describe('several text columns', () => {
     ]);
     expect(read(file, { text: 'a,b' }).texts).toEqual(['x', 'y', 'z']);
     expect(() => read(file, { text: 'subject,body' })).toThrow('no column named "body"');
+  });
+
+  test('are found by name in a second file', () => {
+    const choice = { text: 0, joined: [1], label: null };
+    expect(sameColumns(['subject', 'message'], choice, tableOf(file))).toEqual({
+      ...choice,
+      label: 3,
+    });
+    expect(sameColumns(['subject', 'body'], choice, tableOf(file))).toBeUndefined();
   });
 
   test('are not joined unasked, but a subject is pointed out', () => {
@@ -63,6 +72,11 @@ describe('multiple choice', () => {
       header,
       ...rows.map(([q, options, at]) => [q, ...options, answer(at, options)].join(separator)),
     ].join('\n');
+  const printed = (list) =>
+    [
+      'operating_system,question,choices,answerKey',
+      ...rows.map(([q, options, at]) => `x,${q},"${list(options)}",${'ABC'[at]}`),
+    ].join('\n');
   const nested = json((stem, options, at) => ({
     answerKey: 'ABC'[at],
     id: stem,
@@ -95,6 +109,19 @@ describe('multiple choice', () => {
     ],
     ['numbers from 1', csv('question;choice1;choice2;choice3;correct', (at) => `${at + 1}.0`, ';')],
     ["the answer's text", csv('question,A,B,C,answer', (at, options) => options[at].toUpperCase())],
+    [
+      "the column's name",
+      csv('Question Text,Option A,Option B,Option C,Correct Answer', (at) => `Option ${'ABC'[at]}`),
+    ],
+    ["pandas's lists", printed((options) => `['${options.join("', '")}']`)],
+    ["NumPy's lists", printed((options) => `['${options.join("' '")}']`)],
+    [
+      "the Hub's, as CSV",
+      printed(
+        (options) =>
+          `{'label': array(['A', 'B', 'C'], dtype=object), 'text': array(['${options.join("', '")}'],\n dtype=object)}`,
+      ),
+    ],
     ['a title above', `My quiz\n\n${csv('question,A,B,C,answer', (at) => 'ABC'[at])}`],
     [
       "Winnow's export",
@@ -117,9 +144,24 @@ describe('multiple choice', () => {
       'row 2, "C", is none of its options',
       'question,A,B,C,answer\nWhy is it?,x,y,z,A\nHow is it?,x,y,,C',
     ],
+    ['texts or numbers from 0', 'question,A,B,C,answer\nWhat is 1+1?,2,1,0,0'],
     ['row 1 has 1', 'question,A,B,answer\nWhy is it?,x,,A'],
-    ['from 0 or from 1', 'question,A,B,C,answer\nWhy is it?,x,y,z,1\nHow is it?,u,v,w,2'],
+    ['from 0 or numbers from 1', 'question,A,B,C,answer\nWhy is it?,x,y,z,1\nHow is it?,u,v,w,2'],
   ])('a refusal says: %s', (reason, content) => expect(() => read(content)).toThrow(reason));
+
+  test('an answer is matched exactly first, and -1 is none', () => {
+    const asked = (answer) => ({ question: 'Which is Python?', choices: ['true', 'True'], answer });
+    expect(read([asked('True'), asked(-1)]).labels).toEqual([1, null]);
+  });
+
+  test.each([
+    ['id,system,text,a,b,label\n1,x,Some words,y,z,0', { text: 'text', label: 'label' }],
+    ['prompt,answer_a,answer_b,label\nSome words,y,z,0\nOther words,y,z,1', { text: 'prompt' }],
+    ['question,A,B,C,label\nSome words,x,y,z,hard', {}],
+    [[{ question: 'Some words', answers: ['one', 'two'], label: 0 }], {}],
+  ])('what only resembles a quiz stays a plain text: %j', (content, named) =>
+    expect(read(content, named).texts[0]).toBe('Some words'),
+  );
 
   test('questions that are labelled by subject stay texts', () => {
     const bySubject = json((question, choices) => ({ question, choices, category: 'nature' }));
@@ -196,6 +238,34 @@ describe('junk', () => {
     'https://example.org/a/very/long/path/with/1/digits/AndLetters/0123456789/abcdefghijklmnopqrstuvwxyz',
     `<style>${'p { margin: 0 } '.repeat(400)}</style><p>The words come late.</p>`,
   ])('a real message is not: %s', (text) => expect(flawOf(text)).toBeNull());
+
+  test.each([
+    '<p>:)</p>',
+    'Nan',
+    'what? ? ? ? ? ? ?',
+    '<script> tags get stripped, and so does <br>. Why?',
+  ])('nor is: %s', (text) => expect(flawOf(text)).toBeNull());
+
+  test('messages of their own in one template are no duplicates', () => {
+    const legal = Array.from({ length: 300 }, (_, at) => `term${at}`).join(' ');
+    const messages = [
+      'Please cancel my contract.',
+      'Thanks, great service!',
+      'Where is my invoice?',
+    ];
+    const texts = [...messages, 'Yes', 'No'].map((message) => `${message} ${legal}`);
+    expect(
+      findJunk([...texts, ...messages.map((message) => `${legal} ${message} ${legal}`)]).size,
+    ).toBe(0);
+    expect(
+      findJunk(
+        ['tall', 'short'].map((word) => ({
+          question: `${legal} Is it ${word}?`,
+          options: ['yes', 'no'],
+        })),
+      ).size,
+    ).toBe(0);
+  });
 
   test('near-duplicates need nearly the same words, and short ones the very same', () => {
     const long = Array.from({ length: 80 }, (_, at) => `word${at}`).join(' ');

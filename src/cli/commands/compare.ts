@@ -11,6 +11,7 @@ import {
   DEFAULT_PRESET,
   DEFAULT_SEEDS,
   parseSizes,
+  pointsIn,
   PRESETS,
   RECIPE_NAMES,
   sizesWithin,
@@ -126,12 +127,12 @@ export const compare = computeCommand(
   .option('--json', 'print {"runs": [{"strategy", "seed", "labels", "accuracy", "macroF1"}]}')
   .action(async (file: string, options: CompareOptions): Promise<void> => {
     const comparison = await readComparison(file, options);
-    const { strategies, seeds, sizes } = comparison.plan;
+    const { strategies } = comparison.plan;
     await startCompute(options);
     const job = terminalJob();
     const draft = unfinishedComparison(await comparisonKey(comparison));
     const saved = await draft.read();
-    const left = strategies.length * seeds.length * sizes.length - saved.length;
+    const left = pointsIn(comparison.plan) - saved.length;
     if (saved.length > 0) say(`Resuming after ${plural(saved.length, 'saved point')}.`);
     const time = describeTime(await estimate(comparison, saved, job));
     const forecast = `Training and scoring ${plural(left, 'model')} will take about ${time}.`;

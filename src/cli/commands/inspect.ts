@@ -1,6 +1,6 @@
 import { textColumns } from '../../data/columns';
 import { labelledPart } from '../../data/dataset';
-import { isQuestion, stemOf, wholeText } from '../../data/item';
+import { isQuestion, stemOf } from '../../data/item';
 import { describeJunk, findJunk } from '../../data/junk';
 import { classCounts } from '../../training/examples';
 import { readInput } from '../input';
@@ -29,6 +29,6 @@ export const inspect = fileCommand('inspect', 'show what is read from a file')
     console.log(`Label column: ${columns.label === null ? 'none' : table.columns[columns.label]}`);
     console.log(`Classes: ${classes.length}`);
     classes.forEach((name, label) => console.log(`  ${name}: ${counts[label]}`));
-    const junk = findJunk(texts.map(wholeText));
+    const junk = findJunk(texts);
     if (junk.size > 0) console.log(`Not worth labelling: ${describeJunk(junk)}`);
   });

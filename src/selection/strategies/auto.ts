@@ -36,6 +36,7 @@ async function cover(round: Round, count: number): Promise<Pick[]> {
   // In steps, so that picking row by row does not cluster anew each time.
   const k = Math.min(roundUp(labelled.rows.length + round.count, FIRST_BATCH), MOST_CLUSTERS);
   const regions = neediestFirst(await spaces.smoothed.clusters(k, job), round);
+  if (regions.length === 0) return [];
   const centres = spaces.smoothed.at(regions.map(({ open }) => open[0]));
   const gaps =
     labelled.rows.length > 0 &&
@@ -65,7 +66,7 @@ async function closeCalls(round: Round, belief: Belief, count: number): Promise<
   const chosen = new Set([...Array.from(indices, (at) => shortlist[at]), ...shortlist]);
   return [...chosen].slice(0, count).map((at) => ({
     row: candidates[at],
-    reason: `It is among the closest calls. ${reason(at)}`,
+    reason: `Among the closest calls. ${reason(at)}`,
   }));
 }
 

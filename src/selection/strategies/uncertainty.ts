@@ -42,7 +42,7 @@ export const leastCertainty = byProbabilities(
 /** Scheffer et al. 2001. */
 export const margin = byProbabilities(
   (shares) => 1 - topTwo(shares).reduce((first, second) => first - second),
-  (shares) => `The model's two best guesses are at ${topTwo(shares).map(percent).join(' and ')}.`,
+  (shares) => `The two best guesses are at ${topTwo(shares).map(percent).join(' and ')}.`,
 );
 
 /** Settles 2010, after Shannon. */

@@ -49,6 +49,9 @@
           <kbd>T</kbd> Mark my labels as trusted
         </label>
       </div>
+    {:else if queue.rethinking}
+      <p class="quiet" role="status">Picking a row the new way…</p>
+      <RowText text="" />
     {:else}
       {const skipped = $derived(project.state.skipped.size)}
       <h2>No rows are waiting for a label</h2>

@@ -10,9 +10,7 @@
 
   const PAGE = 50;
   let shown = $state(PAGE);
-  const waiting = $derived(
-    [...(queue.junk ?? [])].filter(([row]) => project.state.labels[row] === null),
-  );
+  const waiting = $derived(queue.unlabelledJunk);
 
   function show(row: number): void {
     queue.show(row);
@@ -21,11 +19,11 @@
   }
 </script>
 
-{#if waiting.length > 0}
+{#if waiting.size > 0}
   <details class="card">
     <summary>
-      {plural(waiting.length, 'row')}
-      {project.selection.keepJunk ? 'of little use' : 'set aside'}: {describeJunk(new Map(waiting))}
+      {plural(waiting.size, 'row')}
+      {project.selection.keepJunk ? 'of little use' : 'set aside'}: {describeJunk(waiting)}
     </summary>
     <div class="stack">
       <p class="quiet">
@@ -44,7 +42,7 @@
       <table>
         <thead><tr><th>Row</th><th>Text</th><th colspan="2">Why</th></tr></thead>
         <tbody>
-          {#each waiting.slice(0, shown) as [row, junk] (row)}
+          {#each [...waiting].slice(0, shown) as [row, junk] (row)}
             <tr>
               <td>{row + 1}</td>
               <td class="clipped wide" dir="auto">{wholeText(project.texts[row]).slice(0, 300)}</td>
@@ -60,7 +58,7 @@
           {/each}
         </tbody>
       </table>
-      {#if waiting.length > shown}<div>
+      {#if waiting.size > shown}<div>
           <button onclick={() => (shown += PAGE)}>Show more</button>
         </div>{/if}
     </div>

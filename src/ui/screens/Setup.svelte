@@ -2,10 +2,12 @@
   import { messageOf } from '../../compute/faults';
   import { inFileOrder, reviewColumns } from '../../data/columns';
   import { labelledPart, toDataset, type Dataset } from '../../data/dataset';
+  import { isQuestion } from '../../data/item';
   import { plural } from '../../data/table';
   import { checkedClasses } from '../../project/classes';
   import type { OpenedFile } from '../../project/files';
   import { classCounts } from '../../training/examples';
+  import { excerpt } from '../format';
   import { projectLink } from '../routes';
   import { store } from '../state/project.svelte';
   import { Task } from '../state/task.svelte';
@@ -89,6 +91,13 @@
     {/if}
     <Preview {table} {choice} />
     {#each [...table.notes, ...review.notes] as note (note)}<p class="quiet">{note}</p>{/each}
+    {#if isQuestion(dataset.texts[0])}
+      {const { question, options } = $derived(dataset.texts[0])}
+      <p>The first question: <bdi>{excerpt(question, 300)}</bdi></p>
+      <ol type="A">
+        {#each options.filter(Boolean) as option, at (at)}<li>{excerpt(option, 100)}</li>{/each}
+      </ol>
+    {/if}
     <Problem message={problem} />
   </section>
 

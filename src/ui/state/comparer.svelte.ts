@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
-import type { Job } from '../../compute/job';
-import type { Point } from '../../experiments/plan';
+import type { WatchedJob } from '../../compute/job';
+import { pointsIn, type Point } from '../../experiments/plan';
 import { splitOffTest } from '../../experiments/split';
 import type { ComparisonRequest } from '../../project/engine';
 import type { ComparisonRecord, ComparisonSettings } from '../../project/records';
@@ -16,6 +16,8 @@ interface Offer {
   seconds: number;
   request: ComparisonRequest;
   record: ComparisonRecord;
+  /** Whether it would replace the points of an unfinished comparison. */
+  discards: boolean;
 }
 
 /** Runs a comparison on a project's labelled rows, and stores each point as it comes. */
@@ -27,6 +29,12 @@ export class Comparer {
     private readonly project: Project,
     private readonly engine: EngineClient,
   ) {}
+
+  /** How many points the last comparison lacks. */
+  get missing(): number {
+    const last = this.project.parts.comparison;
+    return last ? pointsIn(last.plan) - last.points.length : 0;
+  }
 
   /** If the last comparison was this one and is unfinished, it resumes. */
   propose(settings: ComparisonSettings): void {
@@ -51,8 +59,10 @@ export class Comparer {
         poolCounts,
         testRows: rows.test.labels.length,
       };
-      if (seconds > SHORT_SECONDS) this.offer = { seconds, request, record };
-      else await this.run({ seconds, request, record }, job);
+      const discards = this.missing > 0 && project.parts.comparison?.key !== record.key;
+      const offer = { seconds, request, record, discards };
+      if (seconds > SHORT_SECONDS || discards) this.offer = offer;
+      else await this.run(offer, job);
     });
   }
 
@@ -62,7 +72,7 @@ export class Comparer {
     if (offer) void this.task.run((job) => this.run(offer, job));
   }
 
-  private async run({ request, record }: Offer, job: Required<Job>): Promise<void> {
+  private async run({ request, record }: Offer, job: WatchedJob): Promise<void> {
     const stored = this.project.parts.comparison;
     const saved = stored?.key === record.key ? stored.points : [];
     const onPoints = async (points: Point[]): Promise<void> => {

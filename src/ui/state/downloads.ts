@@ -1,5 +1,5 @@
 /** The files that a user takes away. */
-import type { Job } from '../../compute/job';
+import type { WatchedJob } from '../../compute/job';
 import type { Learner } from '../../models/config';
 import { labelColumns, predictionColumns, valuationColumns } from '../../project/export';
 import type { AddedColumns } from '../../project/export';
@@ -17,7 +17,7 @@ export function save(blob: Blob, { project }: Session, ending: string): void {
 async function predictions(
   { project, engine }: Session,
   learner: Learner,
-  job: Required<Job>,
+  job: WatchedJob,
 ): Promise<AddedColumns> {
   const model = learner === 'finetune' ? project.parts.finetuned : undefined;
   const predicted = await engine.run(job, (remote, ...ticket) =>

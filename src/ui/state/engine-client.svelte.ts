@@ -1,7 +1,7 @@
 import { proxy, type Remote } from 'comlink';
 import type { BackendChoice, BackendInfo } from '../../compute/backend';
 import { isDeviceFault } from '../../compute/faults';
-import type { Job } from '../../compute/job';
+import type { WatchedJob } from '../../compute/job';
 import type { Engine, Ticket } from '../../project/engine';
 import { startEngineWorker, type Supervised } from './workers';
 
@@ -31,7 +31,7 @@ export class EngineClient {
   constructor(private readonly project: string) {}
 
   async run<T>(
-    job: Required<Job>,
+    job: WatchedJob,
     work: (engine: Remote<Engine>, ...ticket: Ticket) => Promise<T>,
   ): Promise<T> {
     if (!this.connection || this.connection.worker.stopped) this.connection = this.connect(job);
@@ -68,7 +68,7 @@ export class EngineClient {
     this.connection?.worker.stop();
   }
 
-  private connect({ onProgress }: Required<Job>): Connection {
+  private connect({ onProgress }: WatchedJob): Connection {
     const worker = startEngineWorker();
     this.info = null;
     const ready = worker.call(async (engine) => {

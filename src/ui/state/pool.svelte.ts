@@ -1,7 +1,7 @@
 import { proxy, type Remote } from 'comlink';
 import type { Matrix } from '../../compute/arrays';
-import type { Job } from '../../compute/job';
-import { stemOf, wholeText } from '../../data/item';
+import type { WatchedJob } from '../../compute/job';
+import { stemOf } from '../../data/item';
 import { MPNET } from '../../models/pinned';
 import type { Picker } from '../../project/picker';
 import type { SelectionRecord } from '../../project/records';
@@ -65,6 +65,7 @@ export class Pool {
           engine.embed(shuffled, proxy(onRows), ...ticket),
         ),
       ]);
+      await ranker.call((picker) => picker.catchUp());
       void this.queue.refit();
     });
     this.sent = {};
@@ -73,6 +74,7 @@ export class Pool {
 
   async choose(selection: SelectionRecord): Promise<void> {
     await this.project.act(() => this.project.setPart('selection', selection));
+    this.sendJunk();
     this.sync();
     await this.queue.startOver();
   }
@@ -115,7 +117,7 @@ export class Pool {
     name: keyof Pool['rereading'],
     wanted: unknown,
     use: (picker: Remote<Picker>, rows: Matrix | undefined) => Promise<void>,
-    read: (job: Required<Job>) => Promise<Matrix>,
+    read: (job: WatchedJob) => Promise<Matrix>,
   ): void {
     if (this.sent[name] === wanted) return;
     this.sent[name] = wanted;
@@ -131,6 +133,13 @@ export class Pool {
     const { order, texts, state } = this.project;
     const unlabelled = (row: number): number => Number(state.labels[row] === null);
     const precedence = order.toSorted((a, b) => unlabelled(a) - unlabelled(b));
-    this.queue.junk ??= await withFiles((files) => files.junk(texts.map(wholeText), precedence));
+    this.queue.junk ??= await withFiles((files) => files.junk(texts, precedence));
+    this.sendJunk();
+  }
+
+  private sendJunk(): void {
+    const rows = this.project.selection.keepJunk ? [] : [...this.queue.unlabelledJunk.keys()];
+    // A fault of the ranker shows up in the next refit.
+    this.ask((picker) => picker.setAside(rows)).catch(() => {});
   }
 }

@@ -32,6 +32,7 @@ export class Queue {
   current = $state.raw<Question | null>(null);
   /** Whether new labels are marked as trusted. */
   trusting = $state(false);
+  rethinking = $state(false);
   error = $state<string | null>(null);
   /** Null until the whole file has been looked through. */
   junk = $state.raw<Map<number, Junk> | null>(null);
@@ -46,6 +47,14 @@ export class Queue {
   ) {
     this.reserve = auditReserve(project.order);
     this.advance();
+  }
+
+  /** In the file's order. */
+  get unlabelledJunk(): Map<number, Junk> {
+    const { labels } = this.project.state;
+    return new Map(
+      [...(this.junk ?? [])].filter(([row]) => labels[row] === null).sort(([a], [b]) => a - b),
+    );
   }
 
   label(label: number): Promise<unknown> {
@@ -85,12 +94,13 @@ export class Queue {
     });
   }
 
-  /** After a change of settings, which is the user's own call for another row. */
+  /** After a change of settings. No row is on show meanwhile, so none is answered unread. */
   async startOver(): Promise<void> {
-    const shown = this.current;
-    this.picks = [];
+    this.current = null;
+    this.rethinking = true;
     await this.refit();
-    if (this.current === shown) this.advance();
+    this.rethinking = false;
+    if (!this.current) this.advance();
   }
 
   /** Calls that arrive during a fit are served by one more fit after it. */

@@ -1,5 +1,5 @@
 /** Gathers the transparency report, and writes what is on the page as one file. */
-import type { Job } from '../../compute/job';
+import type { WatchedJob } from '../../compute/job';
 import type { Junk } from '../../data/junk';
 import type { LabelState } from '../../project/label-log';
 import type { Findings } from '../../reports/findings';
@@ -15,7 +15,7 @@ export interface ReportData {
   findings: Findings;
 }
 
-export async function gatherReport(session: Session, job: Required<Job>): Promise<ReportData> {
+export async function gatherReport(session: Session, job: WatchedJob): Promise<ReportData> {
   const { project, engine, pool, queue } = session;
   const { state, audit, record, parts } = project;
   const { classes } = record;
@@ -29,9 +29,10 @@ export async function gatherReport(session: Session, job: Required<Job>): Promis
   const picked = state.asked
     .filter(({ kind, row }) => kind === 'label' && !audit.has(row))
     .map(({ row }) => row);
-  const history = { labels: state.labels, picked, audit: [...audit], trusted };
+  const junk = queue.unlabelledJunk;
+  const flawed = new Set([...junk].flatMap(([row, { kind }]) => (kind === 'duplicate' ? [] : row)));
+  const history = { labels: state.labels, picked, audit: [...audit], trusted, flawed };
   const findings = await pool.ask((picker) => picker.findings(classes.length, history));
-  const junk = new Map([...(queue.junk ?? [])].filter(([row]) => state.labels[row] === null));
   return { time: Date.now(), classes, state, junk, findings };
 }
 

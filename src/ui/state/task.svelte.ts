@@ -1,7 +1,7 @@
 import { messageOf } from '../../compute/faults';
-import { TimeLeft, type Job, type Progress } from '../../compute/job';
+import { TimeLeft, type WatchedJob, type Progress } from '../../compute/job';
 
-type Work = (job: Required<Job>) => Promise<void>;
+type Work = (job: WatchedJob) => Promise<void>;
 
 /** One kind of long job, as the page shows it: working, failed, cancelled or idle. */
 export class Task {

@@ -8,17 +8,11 @@
 
   let { session }: { session: Session } = $props();
   const { project, comparer } = $derived(session);
-  const { task, offer } = $derived(comparer);
+  const { task, offer, missing } = $derived(comparer);
   const last = $derived(project.parts.comparison);
   const labelled = $derived(project.labelled().labels.length);
 
   const FEWEST = 40;
-  const missing = $derived(
-    last
-      ? last.plan.seeds.length * last.plan.strategies.length * last.plan.sizes.length -
-          last.points.length
-      : 0,
-  );
 </script>
 
 <section class="card" aria-label="Comparison">
@@ -45,6 +39,10 @@
     <p role="status">
       This will take about {describeTime(offer.seconds)} here. It saves as it goes, so you can stop and
       resume.
+      {#if offer.discards}<strong>
+          Its rows or settings are not those of the unfinished comparison below, so it starts again
+          and replaces that one.
+        </strong>{/if}
     </p>
     <div class="row">
       <button class="primary" onclick={() => comparer.accept()}>Go ahead</button>

@@ -45,7 +45,7 @@
             <td>{entry.row + 1}</td>
             <td class="text" dir="auto">{excerpt(stemOf(texts[entry.row]), 160)}</td>
             <td>
-              <bdi>{entry.kind === 'skip' ? '(skipped)' : classes[state.labels[entry.row]!]}</bdi>
+              <bdi>{classes[state.labels[entry.row] ?? -1] ?? '(skipped)'}</bdi>
             </td>
             <td class="quiet">{entry.pickedBy}: {reasonOf(entry)}</td>
           </tr>
