@@ -3,10 +3,16 @@ import { nameKey } from './column-names';
 import type { Question } from './item';
 import type { Table } from './table';
 
-export const MOST_OPTIONS = 26;
+const MOST_OPTIONS = 26;
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 const LIST_NAMES = ['choices', 'options', 'endings', 'question'];
-const NUMBERED = /^(option|choice|answer|ending|op)?([a-z]|\d\d?)$/;
+/** A column of one option is named by one of these and a mark, such as "Option B" or "ending0". */
+const OPTION_PREFIXES = ['option', 'choice', 'answer', 'ending', 'op', ''];
+const MARKS = [
+  LETTERS.map((letter) => letter.toLowerCase()),
+  LETTERS.map((_, at) => at),
+  LETTERS.map((_, at) => at + 1),
+];
 const PROMPT_NAMES = /^(questions?(text|stem)?|stem|prompt|ctx)$/;
 
 interface Option {
@@ -14,8 +20,6 @@ interface Option {
   /** What the file calls it. */
   name?: string;
 }
-
-export const optionLetters = (count: number): string[] => LETTERS.slice(0, count);
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -80,9 +84,14 @@ export function guessOptions({ columns, rows }: Table): number[] | undefined {
       LIST_NAMES.includes(key) && rows.slice(0, 20).some((row) => optionsOf(row, [at]).length > 1),
   );
   if (list >= 0) return [list];
-  const numbered = [...keys.keys()].filter((at) => NUMBERED.test(keys[at]));
-  const marks = numbered.map((at) => NUMBERED.exec(keys[at])![2]).join('');
-  return /^(ab|01|12)/.test(marks) ? numbered : undefined;
+  for (const prefix of OPTION_PREFIXES) {
+    for (const marks of MARKS) {
+      const found = marks.map((mark) => keys.indexOf(`${prefix}${mark}`));
+      const run = [...found, -1].indexOf(-1);
+      if (run > 1) return found.slice(0, run);
+    }
+  }
+  return undefined;
 }
 
 export function guessQuestion({ columns }: Table): number | undefined {
@@ -143,7 +152,9 @@ function placeAnswers(options: Option[][], cells: readonly string[]): (number | 
   const [best, ...others] = readings.sort((a, b) => a.misses - b.misses);
   if (best.misses > 0) {
     const row = best.places.indexOf(-1);
-    throw new Error(`The answer of row ${row + 1}, "${answers[row]}", is none of its options.`);
+    throw new Error(
+      `The answer of row ${row + 1}, "${answers[row]}", is none of its options, or an empty one.`,
+    );
   }
   const rival = others.find(
     ({ misses, places }) => misses === 0 && places.join() !== best.places.join(),
@@ -168,7 +179,10 @@ export function readQuestions(
     const found = own.filter(({ text }) => text).length;
     throw new Error(`A question needs 2 to ${MOST_OPTIONS} options; row ${row + 1} has ${found}.`);
   });
-  const classes = optionLetters(options.reduce((most, own) => Math.max(most, own.length), 0));
+  const classes = LETTERS.slice(
+    0,
+    options.reduce((most, own) => Math.max(most, own.length), 0),
+  );
   const { label } = columns;
   return {
     texts: options.map((own, row) => ({

@@ -117,9 +117,12 @@ export async function estimate(
     plan.sizes.forEach((size, at) => {
       const done = saved.filter((point) => point.strategy === strategy && point.labels === size);
       const gap = size - (plan.sizes[at - 1] ?? 0);
-      const picking = rounds[index] * Math.ceil(gap / (plan.batch ?? gap));
+      const batches = Math.ceil(gap / (plan.batch ?? gap));
+      const picking = rounds[index] * batches;
       const training = size * epochsFor(size, recipeOf(plan)) * STEP_IN_FORWARD_PASSES;
-      const consulting = at > 0 ? poolPasses(parseStrategy(strategy)) * poolPass : 0;
+      // The pool's features are kept from batch to batch, but a committee's are not.
+      const passes = at > 0 ? poolPasses(parseStrategy(strategy)) : 0;
+      const consulting = passes && (1 + (passes - 1) * batches) * poolPass;
       const point = picking + (training + test.texts.length) * perRow + consulting;
       seconds += point * (plan.seeds.length - done.length);
     });

@@ -30,9 +30,10 @@ export interface Smoothing {
 
 const NEIGHBOURS = 10;
 const NEIGHBOURS_SHARE = 0.65;
-const RIDGE = 0.05;
+/** A pool with hardly more rows than an embedding has numbers needs a stronger one. */
+const ridgeFor = (rows: number): number => Math.max(0.05, 100 / rows);
 /** Below this there are too few rows to fit the map. Above the other, it is fitted on a sample. */
-export const FEWEST_TO_SMOOTH = 200;
+const FEWEST_TO_SMOOTH = 200;
 export const MOST_TO_SMOOTH = 12_000;
 
 /** Each row of `values`, mixed with the mean of its neighbours' rows. */
@@ -66,7 +67,7 @@ export async function learnSmoothing(pool: Matrix, job: Job = {}): Promise<Smoot
     await affine(byColumn, from.data, zeros),
     await affine(byColumn, to.data, zeros),
   ];
-  const map = solveRidge(gram, RIDGE, pulls).data;
+  const map = solveRidge(gram, ridgeFor(rows), pulls).data;
 
   const mapped = (await affine(from, map, zeros)).data;
   const [before, after] = [dot(from.data, from.data), dot(mapped, mapped)];

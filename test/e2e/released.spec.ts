@@ -5,7 +5,9 @@ import { test } from './app';
 /** Runs in the page. It writes version 1 (10 to IndexedDB) with no code of the app's. */
 async function writeVersion1({ stores, model }) {
   const files = model.map(([name, bytes]) => [name, new Blob([new Uint8Array(bytes)])]);
-  stores.parts.find(({ name }) => name === 'finetuned').value.files = Object.fromEntries(files);
+  for (const { name, value } of stores.parts) {
+    if (name === 'finetuned') value.files = Object.fromEntries(files);
+  }
   indexedDB.deleteDatabase('winnow');
   const opening = indexedDB.open('winnow', 10);
   opening.onupgradeneeded = () => {
@@ -41,4 +43,27 @@ test('a browser database of version 1 opens whole', async ({ app, page, site }) 
     { label: 'bug', label_source: 'person', predicted_label: 'bug', value: '' },
     { label: 'billing', label_original: '0', value: '0.75000000' },
   ]);
+  await app.goTo('Report');
+  await expect(page.getByRole('table', { name: 'Picked rows' })).toContainText('crash error again');
+});
+
+test('so does one with joined columns, options, a strategy and a comparison', async ({
+  app,
+  page,
+  site,
+}) => {
+  await page.goto(`${site}icon.svg`);
+  const stores = JSON.parse(readFileSync('test/released/browser-database-1-picking.json', 'utf8'));
+  await page.evaluate(writeVersion1, { stores, model: [] });
+  await page.goto(`${site}#/project/mail/label`);
+  await expect(app.text).toHaveText('invoice\nprice');
+  await app.sees('How rows are picked: density');
+  await app.goTo('Compare');
+  await expect(page.getByRole('row', { name: /^auto 75.0%/ })).toBeVisible();
+  await app.goTo('Report');
+  await app.sees('a group of 2 similar rows');
+  await page.goto(`${site}#/project/quiz/label`);
+  await expect(app.text).toHaveText('my card?');
+  await expect(app.button('refund')).toBeVisible();
+  await app.sees('1 of 3 labelled');
 });

@@ -135,6 +135,14 @@ test('time left follows the pace of the current stage', () => {
   expect(timeLeft.update({ stage: 'b', done: 5, total: 11 }, 7000)).toBeNull();
 });
 
+test('a model of format 2 answers as it did when it was released', async () => {
+  const model = readTrainedModel(await fetchModel(modelSource('test/released/model-format-2')));
+  const { data } = await predict(model, [
+    { question: 'is it my app?', options: ['card fee', 'crash error', ''] },
+  ]);
+  expect([...data]).toEqual([expect.closeTo(0.45044, 4), expect.closeTo(0.54956, 4), 0]);
+});
+
 test('a model of format 1 predicts as it did when it was released', async () => {
   const model = readTrainedModel(await fetchModel(modelSource('test/released/model-format-1')));
   const { data } = await predict(model, ['refund my card payment', 'crash error again']);

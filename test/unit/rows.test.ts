@@ -122,6 +122,13 @@ describe('multiple choice', () => {
           `{'label': array(['A', 'B', 'C'], dtype=object), 'text': array(['${options.join("', '")}'],\n dtype=object)}`,
       ),
     ],
+    [
+      'columns in any order',
+      [
+        'C,x,answer,B,question,A',
+        ...rows.map(([q, [a, b, c], at]) => [c, 1, 'ABC'[at], b, q, a].join()),
+      ].join('\n'),
+    ],
     ['a title above', `My quiz\n\n${csv('question,A,B,C,answer', (at) => 'ABC'[at])}`],
     [
       "Winnow's export",

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { version } from '../../../package.json';
 import { range } from '../../compute/arrays';
 import { messageOf } from '../../compute/faults';
 import { describeTime } from '../../compute/job';
@@ -130,7 +131,7 @@ export const compare = computeCommand(
     const { strategies } = comparison.plan;
     await startCompute(options);
     const job = terminalJob();
-    const draft = unfinishedComparison(await comparisonKey(comparison));
+    const draft = unfinishedComparison(`${version}-${await comparisonKey(comparison)}`);
     const saved = await draft.read();
     const left = pointsIn(comparison.plan) - saved.length;
     if (saved.length > 0) say(`Resuming after ${plural(saved.length, 'saved point')}.`);

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import { version } from '../../../package.json';
 import type { Point } from '../../experiments/plan';
 import { hubFolder, isIntact, webSource, type ModelSource } from '../../models/source';
 import type { EmbeddingStore } from '../../training/embedder';
@@ -27,7 +26,7 @@ export function unfinishedComparison(key: string): {
   write: (points: Point[]) => Promise<void>;
   remove: () => Promise<void>;
 } {
-  const path = join(CACHE, 'comparisons', `${version}-${key}.json`);
+  const path = join(CACHE, 'comparisons', `${key}.json`);
   return {
     async read() {
       const bytes = await readIfThere(path);
