@@ -73,6 +73,14 @@ export function findJunk(
   return junk;
 }
 
+/** In the file's order. */
+export function withoutLabelled(
+  junk: Iterable<[number, Junk]>,
+  labels: readonly (number | null)[],
+): Map<number, Junk> {
+  return new Map([...junk].filter(([row]) => labels[row] === null).sort(([a], [b]) => a - b));
+}
+
 export const JUNK_NAMES: Record<Junk['kind'], string> = {
   empty: 'empty',
   markup: 'only markup',

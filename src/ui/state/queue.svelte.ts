@@ -1,6 +1,6 @@
 import { messageOf } from '../../compute/faults';
 import { wholeText } from '../../data/item';
-import { flawOf, type Junk } from '../../data/junk';
+import { flawOf, withoutLabelled, type Junk } from '../../data/junk';
 import { auditReserve, isAuditDue } from '../../project/audit';
 import type { Why } from '../../project/label-log';
 import { parseStrategy, poolPasses, spellStrategy } from '../../selection/catalogue';
@@ -49,12 +49,8 @@ export class Queue {
     this.advance();
   }
 
-  /** In the file's order. */
   get unlabelledJunk(): Map<number, Junk> {
-    const { labels } = this.project.state;
-    return new Map(
-      [...(this.junk ?? [])].filter(([row]) => labels[row] === null).sort(([a], [b]) => a - b),
-    );
+    return withoutLabelled(this.junk ?? [], this.project.state.labels);
   }
 
   label(label: number): Promise<unknown> {
