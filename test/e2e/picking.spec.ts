@@ -95,6 +95,7 @@ test('the fine-tuned model and MPNet can each do the picking', async ({ app, pag
   await page.getByLabel('Ask').selectOption('finetune');
   await answerOnceRead();
   await page.getByLabel('Strategy').selectOption('representative');
+  await app.sees('near the centre of a cluster');
   await page.getByLabel('Cluster with').check();
   await answerOnceRead();
   await app.goTo('Report');

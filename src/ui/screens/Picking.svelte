@@ -55,7 +55,8 @@
 <section
   class="stack"
   aria-label="Picking"
-  aria-busy={Object.values(pool.rereading).some(({ running }) => running)}
+  aria-busy={session.queue.rethinking ||
+    Object.values(pool.rereading).some(({ running }) => running)}
 >
   <details class="card">
     <summary>How rows are picked: {strategy.name}</summary>

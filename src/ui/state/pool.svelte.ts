@@ -72,11 +72,12 @@ export class Pool {
     this.sync();
   }
 
-  async choose(selection: SelectionRecord): Promise<void> {
-    await this.project.act(() => this.project.setPart('selection', selection));
-    this.sendJunk();
-    this.sync();
-    await this.queue.startOver();
+  choose(selection: SelectionRecord): Promise<void> {
+    return this.queue.startOver(async () => {
+      await this.project.act(() => this.project.setPart('selection', selection));
+      this.sendJunk();
+      this.sync();
+    });
   }
 
   /** Brings the ranker in line with the settings and the latest fine-tuned model. */
@@ -124,7 +125,7 @@ export class Pool {
     void this.rereading[name].run(async (job) => {
       const rows = wanted ? await read(job) : undefined;
       await this.ask((picker) => use(picker, rows));
-      void this.queue.refit();
+      await this.queue.refit();
     });
   }
 

@@ -32,7 +32,6 @@ export class Queue {
   current = $state.raw<Question | null>(null);
   /** Whether new labels are marked as trusted. */
   trusting = $state(false);
-  rethinking = $state(false);
   error = $state<string | null>(null);
   /** Null until the whole file has been looked through. */
   junk = $state.raw<Map<number, Junk> | null>(null);
@@ -40,6 +39,7 @@ export class Queue {
   private picks: Question[] = [];
   private refitting: Promise<void> | null = null;
   private stale = false;
+  private changes = $state(0);
 
   constructor(
     private readonly project: Project,
@@ -47,6 +47,10 @@ export class Queue {
   ) {
     this.reserve = auditReserve(project.order);
     this.advance();
+  }
+
+  get rethinking(): boolean {
+    return this.changes > 0;
   }
 
   get unlabelledJunk(): Map<number, Junk> {
@@ -90,13 +94,13 @@ export class Queue {
     });
   }
 
-  /** After a change of settings. No row is on show meanwhile, so none is answered unread. */
-  async startOver(): Promise<void> {
+  /** Makes a change of settings. No row is on show until it takes effect, so none is answered unread. */
+  async startOver(change: () => Promise<void>): Promise<void> {
+    this.changes++;
+    await change();
     this.current = null;
-    this.rethinking = true;
     await this.refit();
-    this.rethinking = false;
-    if (!this.current) this.advance();
+    if (--this.changes === 0 && !this.current) this.advance();
   }
 
   /** Calls that arrive during a fit are served by one more fit after it. */
