@@ -1,52 +1,43 @@
 /**
- * How well wrong labels are found. Each folder holds train.csv, valid.csv and truth.csv, whose
- * `true_label` column only scores the rankings. `npm run quality -- [--seeds N] FOLDER...`
+ * DVRL beside its prior and the control, a line for each folder and seed. Each folder holds
+ * train.csv, valid.csv and truth.csv. `npm run quality -- [--seeds N] FOLDER...`
  */
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openBase, readInput, readLabelled } from '../src/cli/input';
-import { range, rowOf, type Matrix } from '../src/compute/arrays';
-import { Random } from '../src/compute/random';
-import { labelledPart } from '../src/data/dataset';
+import { readValueData } from '../src/cli/commands/compare-values';
+import { openBase } from '../src/cli/input';
+import { range } from '../src/compute/arrays';
+import { compareValues } from '../src/experiments/values/compare-values';
+import type { ValuePlan } from '../src/experiments/values/plan';
 import { DEFAULT_MODEL } from '../src/models/pinned';
-import { dvrl } from '../src/valuation/dvrl/dvrl';
-import { labelPosterior } from '../src/valuation/label-posterior';
-
-/** The share of the wrong labels that lie in the lowest-valued fifth. */
-function found(values: readonly number[], wrong: readonly boolean[]): string {
-  const lowest = range(values.length)
-    .sort((a, b) => values[a] - values[b])
-    .slice(0, Math.round(values.length / 5));
-  return (lowest.filter((row) => wrong[row]).length / wrong.filter(Boolean).length).toFixed(3);
-}
 
 const { values: flags, positionals: folders } = parseArgs({
   options: { seeds: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const { embedder } = await openBase({ model: DEFAULT_MODEL, backend: 'auto' });
+const base = await openBase({ model: DEFAULT_MODEL, backend: 'auto' });
 
 console.log(['data', 'seed', 'control', 'prior', 'dvrl', 'seconds'].join('\t'));
 for (const folder of folders) {
-  const input = await readLabelled(join(folder, 'train.csv'), {});
-  const valid = await readLabelled(join(folder, 'valid.csv'), {}, input.classes);
-  const truth = await readInput(join(folder, 'truth.csv'), { text: 'true_label' });
-  const train = await embedder.embedLabelled(labelledPart(input), {});
-  const trusted = await embedder.embedLabelled(labelledPart(valid), {});
-  const wrong = train.labels.map((label, row) => input.classes[label] !== truth.texts[row]);
-  const ofOwnLabel = (chances: Matrix): number[] =>
-    train.labels.map((label, row) => rowOf(chances, row)[label]);
-
+  const [train, valid, truth] = ['train', 'valid', 'truth'].map((name) =>
+    join(folder, `${name}.csv`),
+  );
+  // Nothing is tested here. Naming a test file keeps rows from being held out for one.
+  const data = await readValueData(train, { valid, truth, test: valid, seed: 0 });
   for (const seed of range(Number(flags.seeds))) {
-    const task = { train, trusted, classes: valid.classes };
-    const { control, posterior } = await labelPosterior({ ...task, random: new Random(seed) }, {});
-    const started = performance.now();
-    const { values } = await dvrl({ ...task, random: new Random(seed) }, {});
-    const seconds = ((performance.now() - started) / 1000).toFixed(0);
-    const shares = [ofOwnLabel(control), ofOwnLabel(posterior), values].map((by) =>
-      found(by, wrong),
+    const plan: ValuePlan = {
+      methods: ['dvrl'],
+      experiments: [],
+      seeds: [seed],
+      noise: 0,
+      learner: 'head',
+    };
+    const trials = await compareValues(base, data, plan, {});
+    const shown = ['control', 'auto', 'dvrl'].map((name) =>
+      trials.find(({ method }) => method === name)!,
     );
-    console.log([basename(folder), seed, ...shares, seconds].join('\t'));
+    const shares = shown.map(({ found }) => found?.toFixed(3));
+    console.log([basename(folder), seed, ...shares, shown[2].seconds.toFixed(0)].join('\t'));
   }
 }
 process.exit(0);

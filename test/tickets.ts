@@ -31,6 +31,11 @@ export function tickets(count, seed, flipEvery = Infinity) {
   });
 }
 
+export const labelled = (rows, column = 'label') => ({
+  texts: rows.map(({ text }) => text),
+  labels: rows.map((row) => CLASSES.indexOf(row[column])),
+});
+
 export const asCsv = (rows) =>
   ['id,text,label', ...rows.map((row) => `${row.id},${row.text},${row.label}`)].join('\n');
 

@@ -2,10 +2,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { startBackend } from '../compute/backend';
 import { messageOf } from '../compute/faults';
+import { nameKey } from '../data/column-names';
 import { chooseColumns, reviewColumns, textColumns, type ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
 import { readTable } from '../data/read-table';
-import { quoted, type Table } from '../data/table';
+import { plural, quoted, type Table } from '../data/table';
 import { fetchModel } from '../models/source';
 import { loadBase, type Base } from '../training/learners';
 import { embeddingFiles, modelSource } from './host/cache';
@@ -19,15 +20,19 @@ export interface Input extends Dataset {
   columns: ColumnChoice;
 }
 
+async function openTable(path: string, header?: boolean): Promise<Table> {
+  if (existsSync(path) && statSync(path).isDirectory()) throw new Error(`${path} is a folder.`);
+  const bytes = await readIfThere(path);
+  if (!bytes) throw new Error(`There is no file named ${path}.`);
+  return readTable(path, bytes, header);
+}
+
 export async function readInput(
   path: string,
   options: FileOptions,
   knownClasses: readonly string[] | 'no labels' = [],
 ): Promise<Input> {
-  if (existsSync(path) && statSync(path).isDirectory()) throw new Error(`${path} is a folder.`);
-  const bytes = await readIfThere(path);
-  if (!bytes) throw new Error(`There is no file named ${path}.`);
-  const table = readTable(path, bytes, options.header);
+  const table = await openTable(path, options.header);
   const columns = chooseColumns(table, options);
   const { problem, notes } = reviewColumns(table, columns);
   for (const note of [...table.notes, ...notes]) say(`${path}: ${note}`);
@@ -78,6 +83,34 @@ export async function readLabelled(
     say(unseen);
   }
   return input;
+}
+
+/** The true labels of another file's rows: in a lone column, or one named `true_label` or `label`. */
+export async function readTruth(
+  path: string,
+  of: Input,
+  classes: readonly string[],
+): Promise<Pick<Dataset, 'labels' | 'classes'>> {
+  const guessed = await openTable(path);
+  const table =
+    guessed.rows.length === of.texts.length ? guessed : await openTable(path, !guessed.header);
+  if (table.rows.length !== of.texts.length) {
+    throw new Error(
+      `${path} has ${plural(guessed.rows.length, 'row')}, and must have one for each of the ${of.texts.length} that are valued.`,
+    );
+  }
+  const names = table.columns.map(nameKey);
+  const label =
+    names.length === 1
+      ? 0
+      : ['truelabel', 'label'].map((name) => names.indexOf(name)).find((at) => at >= 0);
+  if (label === undefined)
+    throw new Error(`${path} has several columns, and none is named true_label.`);
+  const truth = toDataset(table, { text: label, label }, classes);
+  if (truth.labels.every((each) => each === null || each >= classes.length)) {
+    throw new Error(`${path} has none of the labels ${quoted(classes)}.`);
+  }
+  return truth;
 }
 
 export async function startCompute({ backend }: Pick<ModelOptions, 'backend'>): Promise<void> {

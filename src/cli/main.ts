@@ -2,7 +2,9 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { stopBackend } from '../compute/backend';
 import { messageOf } from '../compute/faults';
+import { check } from './commands/check';
 import { compare } from './commands/compare';
+import { compareValues } from './commands/compare-values';
 import { embed } from './commands/embed';
 import { inspect } from './commands/inspect';
 import { predict } from './commands/predict';
@@ -15,7 +17,8 @@ const program = new Command('winnow')
   .description('Label texts, find wrong labels and fine-tune BERT, all on this machine.')
   .version(version)
   .addCommand(serve, { isDefault: true });
-for (const command of [inspect, embed, compare, train, predict, value]) program.addCommand(command);
+for (const command of [inspect, embed, compare, train, predict, value, compareValues, check])
+  program.addCommand(command);
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

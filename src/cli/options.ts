@@ -1,6 +1,7 @@
 /** The flags that several commands share. */
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { BACKEND_CHOICES, type BackendChoice } from '../compute/backend';
+import { messageOf } from '../compute/faults';
 import type { NamedColumns } from '../data/columns';
 import { DEFAULT_MODEL } from '../models/pinned';
 import { checkOutput, type OutputKind } from './output';
@@ -24,6 +25,34 @@ export function wholeNumber(least: number, most = 2 ** 31 - 1): (text: string) =
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   };
+}
+
+/** Makes a parser's error into commander's, which names the flag. */
+export function checked<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
+}
+
+/** Reads `a,b`, or `all`. */
+export function someOf<Name extends string>(names: readonly Name[]): (text: string) => Name[] {
+  return (text) => {
+    const typed = text.split(',').map((each) => each.trim().toLowerCase());
+    const unknown = typed.find((each) => each !== 'all' && !names.includes(each as Name));
+    if (unknown !== undefined)
+      throw new InvalidArgumentError(`"${unknown}" is not one of ${names.join(', ')}.`);
+    return names.filter((name) => typed.includes(name) || typed.includes('all'));
+  };
+}
+
+export function encoderOption(): Option {
+  return new Option('--model <id|dir>', 'an encoder on the Hub or in a folder').default(
+    DEFAULT_MODEL,
+  );
 }
 
 export function fileCommand(name: string, description: string): Command {
@@ -53,15 +82,18 @@ export function modelCommand(
   name: string,
   description: string,
   out: { kind: OutputKind; description: string },
-  model = new Option('--model <id|dir>', 'an encoder on the Hub or in a folder').default(
-    DEFAULT_MODEL,
-  ),
+  model = encoderOption(),
 ): Command {
   return computeCommand(name, description)
     .requiredOption(`--out <${out.kind}>`, out.description)
     .addOption(model)
     .hook('preAction', (command) => {
-      const options = command.opts<ModelOptions & { valid?: string }>();
-      checkOutput(options.out, out.kind, [command.args[0], options.valid, options.model]);
+      const options = command.opts<ModelOptions & { valid?: string; test?: string }>();
+      checkOutput(options.out, out.kind, [
+        command.args[0],
+        options.valid,
+        options.test,
+        options.model,
+      ]);
     });
 }

@@ -52,6 +52,38 @@ export function transposed(
   return target;
 }
 
+export function transpose({ data, rows, columns }: Matrix): Matrix {
+  return { data: transposed(data, rows, columns), rows: columns, columns: rows };
+}
+
+/** A matrix whose row i is `row(i)`. */
+export function matrixOf(
+  rows: number,
+  columns: number,
+  row: (at: number) => ArrayLike<number>,
+): Matrix {
+  const result = zeroMatrix(rows, columns);
+  for (let at = 0; at < rows; at++) result.data.set(row(at), at * columns);
+  return result;
+}
+
+/** A row with a one for each label, and of zeros for each null. */
+export function oneHot(labels: readonly (number | null)[], classes: number): Matrix {
+  const result = zeroMatrix(labels.length, classes);
+  labels.forEach((label, row) => label !== null && (result.data[row * classes + label] = 1));
+  return result;
+}
+
+/** From each row, the entry in that row's column. */
+export function entriesAt({ data, columns }: Matrix, chosen: readonly number[]): number[] {
+  return chosen.map((column, row) => data[row * columns + column]);
+}
+
+/** The indices of `values`, lowest value first. Equal values keep their order. */
+export function ascending(values: ArrayLike<number>): number[] {
+  return range(values.length).sort((a, b) => values[a] - values[b]);
+}
+
 export function range(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);
 }

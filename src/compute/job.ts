@@ -9,6 +9,8 @@ export interface Progress {
   detail?: string;
   /** The newest point of the job's curve, where it has one. */
   loss?: number;
+  /** For DVRL, the mean value of the step's rows. */
+  meanValue?: number;
 }
 
 export interface Job {
@@ -55,4 +57,13 @@ export function describeTime(seconds: number): string {
 
 export function describeTimeLeft(seconds: number | null): string {
   return seconds === null ? '' : `${describeTime(seconds)} left`;
+}
+
+/** The same job, with `part` before the name of each stage. */
+export function within(job: Job, part: string): Job {
+  return {
+    ...job,
+    onProgress: (progress) =>
+      job.onProgress?.({ ...progress, stage: `${part}. ${progress.stage}` }),
+  };
 }

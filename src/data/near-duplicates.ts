@@ -19,6 +19,8 @@ const MOST_PER_HASH = 20;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+|[^\s\p{L}\p{M}\p{N}]/gu;
 
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+
 /** FNV-1a, from `start`. */
 function hash(word: string, start = 0x811c9dc5): number {
   let value = start;
@@ -28,7 +30,7 @@ function hash(word: string, start = 0x811c9dc5): number {
 
 /** In the text's order. */
 function runsOf(text: string): Int32Array {
-  const words = text.match(WORD) ?? [];
+  const words = wordsOf(text);
   return Int32Array.from(words.slice(2), (word, at) =>
     hash(word, hash(words[at + 1], hash(words[at]))),
   );

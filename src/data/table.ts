@@ -24,3 +24,9 @@ export function quoted(names: readonly string[]): string {
   const shown = names.slice(0, 10).map((name) => `"${name}"`);
   return shown.join(', ') + (names.length > shown.length ? ' and more' : '');
 }
+
+/** The start of a text, cut between characters and not within one. */
+export function excerpt(text: string, length: number): string {
+  const characters = [...text.slice(0, 2 * length + 1)];
+  return characters.length > length ? `${characters.slice(0, length).join('')}…` : text;
+}

@@ -23,7 +23,7 @@ export interface Curve {
   steps: Step[];
 }
 
-const bandOf = (values: number[]): Band => ({
+export const bandOf = (values: number[]): Band => ({
   mean: mean(values),
   low: Math.min(...values),
   high: Math.max(...values),
@@ -90,4 +90,9 @@ export function describeSaving(saving: Saving | null): string {
         ? `Saves ${gap}`
         : `Costs ${gap}`;
   return `${verdict}: ${(100 * accuracy).toFixed(1)}% takes ${labels}, against ${randomLabels} at random`;
+}
+
+/** The class with fewest rows, whose share of the picks tells most. */
+export function rarestClass(counts: readonly number[]): number {
+  return counts.indexOf(Math.min(...counts.filter(Boolean)));
 }

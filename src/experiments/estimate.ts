@@ -1,68 +1,28 @@
 /** How long a comparison will take, from the pace of this machine on a few of its rows. */
-import { evenlySpaced, mean, range, sum, type Matrix } from '../compute/arrays';
+import { range, zeroMatrix } from '../compute/arrays';
 import { giveWay, type Job } from '../compute/job';
-import { PASS_TOKENS } from '../compute/packing';
 import { Random } from '../compute/random';
-import type { Item } from '../data/item';
-import { Encoder } from '../models/encoder';
-import type { Model } from '../models/model';
 import { parseStrategy, poolPasses } from '../selection/catalogue';
-import { featureMatrix, pooledFeatures, scaleToUnitLength } from '../training/features';
+import { featureMatrix } from '../training/features';
 import { epochsFor } from '../training/finetune';
+import { madeUp, passSeconds, STEP_IN_FORWARD_PASSES, timed } from '../training/pace';
 import { PoolHead } from '../training/pool-head';
 import { checkComparison, readingsFor, recipeOf, shapeOf, type Comparison } from './compare';
 import type { Point } from './plan';
 import { simulate } from './simulation';
 import { beginner, headTeacher } from './students';
 
-/** Measured on wasm; docs/performance.md has it. */
-const STEP_IN_FORWARD_PASSES = 3.7;
-const SAMPLE_ROWS = 200;
 /** The rehearsal of a round uses a pool of at most this size, and is scaled up. */
 const REHEARSAL_ROWS = 2000;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
-
-const tokensOf = ({ tokenizer }: Model, text: Item): number =>
-  tokenizer.encodeItem(text).flat().length;
-
-/** The seconds for one forward pass over all of `texts`, from about half a pass of them. */
-async function passSeconds(model: Model, texts: readonly Item[]): Promise<number> {
-  if (texts.length === 0) return 0;
-  const perText = mean(evenlySpaced(texts, SAMPLE_ROWS).map((text) => tokensOf(model, text)));
-  const sample = evenlySpaced(texts, Math.ceil(PASS_TOKENS / 2 / perText));
-  const encoder = new Encoder(model.config, model.weights);
-  const pass = (part: Item[]): Promise<Matrix> =>
-    pooledFeatures(encoder, model.tokenizer, part, () => Promise.resolve());
-  try {
-    // The first pass compiles.
-    await pass(sample.slice(0, 1));
-    const seconds = await timed(() => pass(sample));
-    return (seconds * perText * texts.length) / sum(sample.map((text) => tokensOf(model, text)));
-  } finally {
-    encoder.dispose();
-  }
-}
 
 /** Times one round of each strategy, halfway through, on made-up features and labels. */
 async function roundSeconds(comparison: Comparison, job: Job): Promise<number[]> {
   const { plan, base, pool } = comparison;
   const [shape, random] = [shapeOf(comparison), new Random(0)];
   const texts = pool.texts.slice(0, REHEARSAL_ROWS);
-  const madeUp = (like: Matrix): Matrix =>
-    scaleToUnitLength({ ...like, data: like.data.map(() => random.uniform() - 0.4) });
   const hidden = base.model.config.hidden_size;
-  const features = madeUp(featureMatrix(texts, hidden));
-  const plain = madeUp(
-    featureMatrix(
-      texts.map(() => ''),
-      hidden,
-    ),
-  );
+  const features = madeUp(featureMatrix(texts, hidden), random);
+  const plain = madeUp(zeroMatrix(texts.length, hidden), random);
   const answers = texts.map((_, row) => row % shape.classes);
   const heads = new PoolHead(shape);
   const course = {

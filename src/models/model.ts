@@ -51,8 +51,22 @@ function tokenLimit(config: EncoderConfig, files: ModelFiles): number {
   const name = 'sentence_bert_config.json';
   const published = files[name] && parseJson(name, files[name], SentenceConfig).max_seq_length;
   const wanted = config.winnow?.max_tokens ?? published ?? Infinity;
+  return Math.min(wanted, mostTokens(config));
+}
+
+function mostTokens(config: EncoderConfig): number {
   const positions = config.max_position_embeddings - FAMILIES[config.model_type].firstPosition;
-  return Math.min(wanted, positions, LONGEST_TEXT);
+  return Math.min(positions, LONGEST_TEXT);
+}
+
+/** The same model, reading up to 512 tokens even if it was published for fewer. */
+export function atFullLength(model: Model): Model {
+  const maxTokens = mostTokens(model.config);
+  return {
+    ...model,
+    maxTokens,
+    tokenizer: new Tokenizer(model.carried.files['tokenizer.json']!, maxTokens),
+  };
 }
 
 export function readModel(files: ModelFiles): Model {

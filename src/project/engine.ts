@@ -1,5 +1,5 @@
 /** Everything that the app asks of the encoder. One lives in a worker, for one project. */
-import { range, type Matrix } from '../compute/arrays';
+import type { Matrix } from '../compute/arrays';
 import {
   startBackend,
   type BackendChoice,
@@ -7,23 +7,27 @@ import {
   type ComputeHost,
 } from '../compute/backend';
 import type { Job, Progress } from '../compute/job';
-import { Random } from '../compute/random';
 import { isQuestion, stemOf, type Item } from '../data/item';
-import { likeliest, score, type Prediction } from '../evaluation/metrics';
+import { likeliest, type Prediction } from '../evaluation/metrics';
 import { compare, comparisonKey, type Comparison } from '../experiments/compare';
 import { estimate } from '../experiments/estimate';
 import type { Point } from '../experiments/plan';
+import { compareValues, compareValuesSeconds } from '../experiments/values/compare-values';
+import type { ValueData } from '../experiments/values/conditions';
+import type { Trial, ValuePlan } from '../experiments/values/plan';
 import { readTrainedModel, writeModel } from '../models/model';
 import { fetchModel, type ModelSource } from '../models/source';
 import type { EmbeddedRows } from '../selection/ranker';
-import { dealFolds } from '../training/cross-validation';
 import type { EmbeddingStore } from '../training/embedder';
-import { pickTexts, type LabelledTexts } from '../training/examples';
 import { modelFeatures, predict } from '../training/features';
-import { loadBase, TRAIN, type Base, type Trained } from '../training/learners';
-import type { Valuation } from '../valuation/method';
-import { valueTexts } from '../valuation/methods';
+import { loadBase, type Base } from '../training/learners';
+import type { ValuationSettings } from '../valuation/catalogue';
+import { valuationSeconds } from '../valuation/forecast';
+import { checkHealth, type Examined, type Health } from '../valuation/health';
+import type { Study } from '../valuation/study';
+import { Valuer, type Findings, type ValuationRequest } from '../valuation/valuer';
 import { fromBlobs, toBlobs } from './blobs';
+import { finetuneOn, teach, type FinetuneOptions, type Lesson } from './lessons';
 import type { ComparisonRecord, ComparisonSettings, FinetunedRecord } from './records';
 
 export interface EngineHost {
@@ -33,30 +37,21 @@ export interface EngineHost {
   embeddings(project: string): EmbeddingStore;
 }
 
-export interface Lesson {
-  examples: LabelledTexts;
-  /** The project's other rows. */
-  unlabelled: Item[];
-  classes: string[];
-  seed: number;
-}
-
 export type ComparisonRequest = Omit<ComparisonSettings, 'testFile'> &
   Pick<Comparison, 'pool' | 'test' | 'classes'>;
+
+export interface ValueComparisonRequest {
+  data: ValueData;
+  plan: ValuePlan;
+  model?: string;
+}
 
 /** Every long call starts with a number to cancel it by, and where to send its progress. */
 export type Ticket = [id: number, onProgress: (progress: Progress) => void];
 
-/** A fifth of each class, but never a class's first row. */
-function rowsToHoldBack(labels: number[], random: Random): Set<number> {
-  const folds = dealFolds(labels, random);
-  return new Set(
-    range(labels.length).filter((row) => !folds[row] && labels.indexOf(labels[row]) < row),
-  );
-}
-
 export class Engine {
   private base!: Base;
+  private valuer!: Valuer;
   private open!: (id: string, job: Job) => Promise<Base>;
   private readonly others = new Map<string, Base>();
   private readonly running = new Map<number, AbortController>();
@@ -78,6 +73,7 @@ export class Engine {
     return this.run(ticket, async (job) => {
       const id = await this.host.modelId(site);
       this.base = await this.open(id, job);
+      this.valuer = new Valuer(this.base);
       return { id, maxTokens: this.base.model.maxTokens };
     });
   }
@@ -142,55 +138,39 @@ export class Engine {
     );
   }
 
-  finetune(
-    { examples, unlabelled, classes, seed }: Lesson,
-    { holdBack, epochs }: { holdBack: boolean; epochs?: number },
+  forecastValueComparison(
+    { data, plan, model }: ValueComparisonRequest,
     ...ticket: Ticket
-  ): Promise<FinetunedRecord> {
-    return this.run(ticket, async (job) => {
-      const random = new Random(seed);
-      const held = holdBack ? rowsToHoldBack(examples.labels, random) : new Set<number>();
-      const train = pickTexts(
-        examples,
-        range(examples.labels.length).filter((row) => !held.has(row)),
-      );
-      const test = pickTexts(examples, [...held]);
-      const losses: number[] = [];
-      const onProgress = (progress: Progress): void => {
-        if (progress.loss !== undefined) losses.push(progress.loss);
-        job.onProgress?.(progress);
-      };
+  ): Promise<number> {
+    return this.run(ticket, async (job) =>
+      compareValuesSeconds(await this.baseFor(model, job), data, plan, job),
+    );
+  }
 
-      const settings = { classes, random, epochs, unlabelled };
-      const finetuned = await TRAIN.finetune(this.base, train, settings, { ...job, onProgress });
-      let comparison = null;
-      if (held.size > 0) {
-        const head = await TRAIN.head(this.base, train, settings, job);
-        comparison = {
-          head: score(await head.predict(test.texts, job), test.labels),
-          finetune: score(await finetuned.predict(test.texts, job), test.labels),
-        };
-      }
-      return {
-        files: toBlobs(writeModel(finetuned.model)),
-        classes,
-        trainedRows: train.labels.length,
-        losses,
-        comparison,
-      };
-    });
+  compareValues(
+    { data, plan, model }: ValueComparisonRequest,
+    onTrials: (trials: Trial[]) => Promise<void>,
+    ...ticket: Ticket
+  ): Promise<unknown> {
+    return this.run(ticket, async (job) =>
+      compareValues(await this.baseFor(model, job), data, plan, job, onTrials),
+    );
+  }
+
+  finetune(lesson: Lesson, options: FinetuneOptions, ...ticket: Ticket): Promise<FinetunedRecord> {
+    return this.run(ticket, (job) => finetuneOn(this.base, lesson, options, job));
   }
 
   headFiles(lesson: Lesson, ...ticket: Ticket): Promise<Record<string, Blob>> {
     return this.run(ticket, async (job) => {
-      const { model } = await this.trainHead(lesson, job);
+      const { model } = await teach(this.base, 'head', lesson, job);
       return toBlobs(writeModel(model));
     });
   }
 
   predictWithHead(lesson: Lesson, texts: Item[], ...ticket: Ticket): Promise<Prediction[]> {
     return this.run(ticket, async (job) => {
-      const head = await this.trainHead(lesson, job);
+      const head = await teach(this.base, 'head', lesson, job);
       return likeliest(await head.predict(texts, job));
     });
   }
@@ -206,14 +186,16 @@ export class Engine {
     });
   }
 
-  value(
-    { examples, classes, seed }: Lesson,
-    trusted: LabelledTexts,
-    ...ticket: Ticket
-  ): Promise<Valuation> {
-    return this.run(ticket, (job) =>
-      valueTexts('dvrl', this.base.embedder, { train: examples, trusted, classes, seed }, job),
-    );
+  forecastValuation(study: Study, settings: ValuationSettings, ...ticket: Ticket): Promise<number> {
+    return this.run(ticket, (job) => valuationSeconds(this.base, study, settings, job));
+  }
+
+  value(study: Study, request: ValuationRequest, ...ticket: Ticket): Promise<Findings> {
+    return this.run(ticket, (job) => this.valuer.run(study, request, job));
+  }
+
+  health(examined: Examined, ...ticket: Ticket): Promise<Health> {
+    return this.run(ticket, (job) => checkHealth(this.base.embedder, examined, job));
   }
 
   cancel(id: number): void {
@@ -235,10 +217,6 @@ export class Engine {
       ? { base: await this.baseFor(clusterModel, job), texts }
       : undefined;
     return { ...rest, base: await this.baseFor(model, job), clustering };
-  }
-
-  private trainHead({ examples, seed, ...settings }: Lesson, job: Job): Promise<Trained> {
-    return TRAIN.head(this.base, examples, { ...settings, random: new Random(seed) }, job);
   }
 
   private async run<T>([id, onProgress]: Ticket, work: (job: Job) => Promise<T>): Promise<T> {

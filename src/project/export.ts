@@ -6,13 +6,16 @@ import type { RowValues } from './records';
 export type AddedColumns = Record<string, string[]>;
 
 export function labelColumns(
-  { labels, decided }: LabelState,
+  { labels, decided, dropped }: LabelState,
   classes: readonly string[],
 ): AddedColumns {
-  const sourceOf = (row: number): string => (decided.has(row) ? 'person' : 'file');
+  const sourceOf = (label: number | null, row: number): string => {
+    if (label === null) return dropped.has(row) ? 'dropped' : '';
+    return decided.has(row) ? 'person' : 'file';
+  };
   return {
     label: labels.map((label) => (label === null ? '' : classes[label])),
-    label_source: labels.map((label, row) => (label === null ? '' : sourceOf(row))),
+    label_source: labels.map(sourceOf),
   };
 }
 
@@ -36,7 +39,7 @@ export function valuationColumns(
   const columns = { value: blank(), suggested_label: blank() };
   rows.forEach((row, at) => {
     if (labels[at] !== currentLabels[row]) return;
-    columns.value[row] = values[at].toFixed(8);
+    columns.value[row] = values[at].toPrecision(8);
     columns.suggested_label[row] = classes[suggestions[at]];
   });
   return columns;

@@ -14,6 +14,8 @@ export type Decision =
   /** `classes` is a list so that rows with several labels will need no migration. */
   | ({ kind: 'label'; row: number; classes: number[]; trusted: boolean } & Why)
   | ({ kind: 'skip'; row: number } & Why)
+  /** The row loses its label, and is neither learned from nor asked about. */
+  | ({ kind: 'drop'; row: number } & Why)
   | { kind: 'unskip-all' }
   | { kind: 'undo'; target: number };
 
@@ -21,9 +23,19 @@ export type LogEntry = Decision & { id: number; project: string; time: number };
 
 type LabelEntry = Extract<LogEntry, { kind: 'label' }>;
 
+/** The two ways in which the Review screen comes to ask whether a label is right. */
+export type Check = 'review' | 'trust-check';
+
+const isCheck = (pickedBy: Why['pickedBy']): pickedBy is Check =>
+  pickedBy === 'review' || pickedBy === 'trust-check';
+
 export interface LabelState {
   /** For each row, its class or null. */
   labels: (number | null)[];
+  /** The same, before any check. */
+  given: (number | null)[];
+  checked: Map<number, Check>;
+  dropped: Set<number>;
   /** The standing decision on each row that a person labelled. */
   decided: Map<number, LabelEntry>;
   skipped: Set<number>;
@@ -35,6 +47,20 @@ export interface LabelState {
   justUndone: LogEntry | undefined;
 }
 
+function apply(state: LabelState, entry: LogEntry): void {
+  if (!('row' in entry)) return state.skipped.clear();
+  const { row, pickedBy } = entry;
+  if (entry.kind === 'skip') return void state.skipped.add(row);
+  const label = entry.kind === 'label' ? entry.classes[0] : null;
+  state.labels[row] = label;
+  for (const earlier of [state.skipped, state.dropped, state.decided, state.checked])
+    earlier.delete(row);
+  if (entry.kind === 'label') state.decided.set(row, entry);
+  else state.dropped.add(row);
+  if (isCheck(pickedBy)) state.checked.set(row, pickedBy);
+  else state.given[row] = label;
+}
+
 export function replay(
   fileLabels: readonly (number | null)[],
   log: readonly LogEntry[],
@@ -44,25 +70,19 @@ export function replay(
   const latest = log.at(-1);
   const state: LabelState = {
     labels: [...fileLabels],
+    given: [...fileLabels],
+    checked: new Map(),
+    dropped: new Set(),
     decided: new Map(),
     skipped: new Set(),
-    asked: standing
-      .filter((entry) => 'row' in entry)
-      .filter(({ pickedBy }) => pickedBy !== 'review' && pickedBy !== 'trust-check'),
+    asked: [],
     last: standing.at(-1),
     justUndone: latest?.kind === 'undo' ? log.find(({ id }) => id === latest.target) : undefined,
   };
-  for (const entry of standing) {
-    if (entry.kind === 'label') {
-      state.labels[entry.row] = entry.classes[0];
-      state.decided.set(entry.row, entry);
-      state.skipped.delete(entry.row);
-    } else if (entry.kind === 'skip') {
-      state.skipped.add(entry.row);
-    } else {
-      state.skipped.clear();
-    }
-  }
+  for (const entry of standing) apply(state, entry);
+  state.asked = standing
+    .filter((entry) => 'row' in entry)
+    .filter(({ row, pickedBy }) => !isCheck(pickedBy) && !state.dropped.has(row));
   return state;
 }
 

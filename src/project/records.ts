@@ -1,9 +1,13 @@
 /** What a project stores. These shapes are a released format: docs/formats.md has the rules. */
+import type { Matrix } from '../compute/arrays';
 import type { ColumnChoice } from '../data/columns';
 import type { Score } from '../evaluation/metrics';
 import type { Plan, Point } from '../experiments/plan';
+import type { Trial, ValuePlan } from '../experiments/values/plan';
 import type { Learner } from '../models/config';
 import type { LabelledTexts } from '../training/examples';
+import type { ValuationSettings } from '../valuation/catalogue';
+import type { Doubts } from '../valuation/doubts';
 import type { Valuation } from '../valuation/method';
 
 export interface ProjectRecord {
@@ -31,9 +35,13 @@ export interface TrustedFile extends LabelledTexts {
 }
 
 /** A valuation, with the place of each valued row in the file, and the label that was valued. */
-export interface RowValues extends Valuation {
+export interface RowValues extends Valuation, Partial<Doubts> {
   rows: number[];
   labels: number[];
+  /** The first release had none, and only `dvrl`. */
+  settings?: ValuationSettings;
+  /** After fine-tuning first: its class probabilities for each row of the file, or zeros. */
+  opinion?: Matrix;
 }
 
 export interface FinetunedRecord {
@@ -43,6 +51,8 @@ export interface FinetunedRecord {
   losses: number[];
   /** Both learners' scores on labels held back from both. */
   comparison: { head: Score; finetune: Score } | null;
+  /** Whether it was trained on the values. */
+  robust?: boolean;
 }
 
 /** How rows are picked. */
@@ -80,6 +90,19 @@ export interface ComparisonRecord extends ComparisonSettings {
   points: Point[];
 }
 
+export interface ValueComparisonSettings extends Pick<ComparisonSettings, 'model' | 'testFile'> {
+  plan: ValuePlan;
+  /** Trusted rows are the project's trusted file, or else are held out. */
+  withTrusted: boolean;
+}
+
+/** The last comparison of valuation methods, finished or not. */
+export interface ValueComparisonRecord extends ValueComparisonSettings {
+  trustedRows: number;
+  testRows: number;
+  trials: Trial[];
+}
+
 /** What a project holds at most one of. */
 export interface Parts {
   source: SourceRecord;
@@ -88,4 +111,6 @@ export interface Parts {
   finetuned: FinetunedRecord;
   selection: SelectionRecord;
   comparison: ComparisonRecord;
+  valueComparison: ValueComparisonRecord;
+  training: { robust: boolean };
 }

@@ -1,24 +1,15 @@
 /** A comparison as tables for a terminal. */
-import { curvesOf, describeSaving, meanOf, savingOf, type Step } from '../experiments/curves';
+import {
+  curvesOf,
+  describeSaving,
+  meanOf,
+  rarestClass,
+  savingOf,
+  type Step,
+} from '../experiments/curves';
 import type { Point } from '../experiments/plan';
 import { classCounts } from '../training/examples';
-
-function aligned(rows: string[][]): string {
-  const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at]))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
-}
-
-/** The class with fewest rows, whose share of the picks tells most. */
-export function rarestClass(counts: readonly number[]): number {
-  return counts.indexOf(Math.min(...counts.filter(Boolean)));
-}
+import { aligned } from './aligned';
 
 export function comparisonText(
   points: readonly Point[],

@@ -55,8 +55,8 @@ const GROWTH = 1.25;
 const QUICK_SURVEY_ROWS = 1000;
 
 export class Ranker {
-  private pool: EmbeddedRows | undefined;
-  private readonly arrived = new Set<number>();
+  protected pool: EmbeddedRows | undefined;
+  protected readonly arrived = new Set<number>();
   private latest: Survey | undefined;
   private renewing: Promise<Survey> | undefined;
   private fitter: { of: unknown; head: PoolHead } | undefined;

@@ -1,5 +1,13 @@
 /** Judging rows by heads that never saw them, and choosing the head's penalty that way. */
-import { pickRows, placeRows, range, sum, zeroMatrix, type Matrix } from '../compute/arrays';
+import {
+  entriesAt,
+  pickRows,
+  placeRows,
+  range,
+  sum,
+  zeroMatrix,
+  type Matrix,
+} from '../compute/arrays';
 import { checkpoint, type Job } from '../compute/job';
 import type { Random } from '../compute/random';
 import { classProbabilities, type Head } from '../models/head';
@@ -54,12 +62,19 @@ export class OutOfFold {
   }
 }
 
+interface Tuning {
+  rowWeights?: readonly number[];
+  /** The chance of what was observed of each row, given its probabilities. By default, of its label. */
+  chancesOf?: (probabilities: Matrix) => number[];
+}
+
 /** Weakens the penalty until the out-of-fold log-loss stops falling. */
 export async function choosePenalty(
   examples: LabelledEmbeddings,
   classes: number,
   random: Random,
   job: Job,
+  { rowWeights, chancesOf = (each) => entriesAt(each, examples.labels) }: Tuning = {},
 ): Promise<number> {
   const { labels } = examples;
   // With fewer rows than this, the folds lack whole classes and always favour the strongest penalty.
@@ -69,10 +84,12 @@ export async function choosePenalty(
   let done = 0;
   let best = { penalty: DEFAULT_PENALTY, loss: Infinity };
   for (const penalty of PENALTIES) {
-    const { data } = await outOfFold.probabilities(examples, { classes, penalty }, () =>
-      checkpoint(job, { stage, done: ++done, total }),
+    const probabilities = await outOfFold.probabilities(
+      examples,
+      { classes, penalty, rowWeights },
+      () => checkpoint(job, { stage, done: ++done, total }),
     );
-    const loss = -sum(labels.map((label, row) => Math.log(data[row * classes + label] + 1e-4)));
+    const loss = -sum(chancesOf(probabilities).map((chance) => Math.log(chance + 1e-4)));
     if (loss >= best.loss) break;
     best = { penalty, loss };
   }

@@ -7,6 +7,11 @@ export interface LabelledTexts {
   labels: number[];
 }
 
+/** Rows that count for as much as their weights, or all alike. */
+export interface WeightedTexts extends LabelledTexts {
+  weights?: number[];
+}
+
 export interface LabelledEmbeddings {
   embeddings: Matrix;
   labels: readonly number[];
@@ -14,6 +19,10 @@ export interface LabelledEmbeddings {
 
 export function pickTexts({ texts, labels }: LabelledTexts, rows: number[]): LabelledTexts {
   return { texts: rows.map((row) => texts[row]), labels: rows.map((row) => labels[row]) };
+}
+
+export function joinTexts(first: LabelledTexts, second: LabelledTexts): LabelledTexts {
+  return { texts: [...first.texts, ...second.texts], labels: [...first.labels, ...second.labels] };
 }
 
 export function classCounts(labels: readonly number[], classes: number): number[] {

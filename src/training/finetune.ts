@@ -4,8 +4,9 @@ import { checkpoint, type Job } from '../compute/job';
 import { trimMemory } from '../compute/memory';
 import type { Random } from '../compute/random';
 import { isQuestion, offered } from '../data/item';
+import type { Head } from '../models/head';
 import { poolerOf, type Model, type TrainedModel } from '../models/model';
-import { requireLearnable, type LabelledTexts } from './examples';
+import { requireLearnable, type WeightedTexts } from './examples';
 import { warmUpThenDecay } from './optimiser';
 import { Trainer, type TrainerSettings } from './trainer';
 
@@ -40,11 +41,14 @@ export const PAPER_RECIPE: Recipe = {
   epochs: 3,
 };
 
+/** For fine-tuning before valuation, with the optimiser and the rate of the DVRL paper. */
+export const ADAX_RECIPE: Recipe = { ...DEFAULT_RECIPE, rule: 'adax', encoderRate: 4e-5 };
+
 const ENOUGH_STEPS = 150;
 
-export function epochsFor(rows: number, recipe: Recipe): number {
+export function epochsFor(rows: number, recipe: Recipe, fewest = 4): number {
   const enough = Math.ceil(ENOUGH_STEPS / Math.ceil(rows / recipe.batchSize));
-  return recipe.epochs ?? Math.min(Math.max(enough, 4), 15);
+  return recipe.epochs ?? Math.min(Math.max(enough, fewest), 15);
 }
 
 function planBatches(rows: number, recipe: Recipe, random: Random): number[][] {
@@ -61,13 +65,21 @@ function newLayer(inputs: number, outputs: number, random: Random): [Float32Arra
   return [random.normals(inputs * outputs, 0.02), new Float32Array(outputs)];
 }
 
+interface Tuning {
+  classes: string[];
+  recipe: Recipe;
+  random: Random;
+  /** The last layer to go on from, in place of a random one. */
+  head?: Head;
+}
+
 export async function finetune(
   model: Model,
-  { texts, labels }: LabelledTexts,
-  { classes, recipe, random }: { classes: string[]; recipe: Recipe; random: Random },
+  { texts, labels, weights: rowWeights }: WeightedTexts,
+  { classes, recipe, random, head: earlierHead }: Tuning,
   job: Job = {},
 ): Promise<TrainedModel> {
-  requireLearnable({ texts, labels });
+  if (!earlierHead) requireLearnable({ texts, labels });
   requireTunable(model);
   const { config, weights } = model;
   const hidden = config.hidden_size;
@@ -100,7 +112,7 @@ export async function finetune(
     isQuestion(texts[0]) ? 1 : classes.length,
     random,
   );
-  const head = { headWeight, headBias };
+  const head = earlierHead ?? { headWeight, headBias };
   const start = { ...weights, embeddings: { ...weights.embeddings, wordWeight } };
   if (recipe.pooling === 'first') {
     const [poolerWeight, poolerBias] = newLayer(hidden, hidden, random);
@@ -117,6 +129,7 @@ export async function finetune(
         sequences: rows.flatMap((row) => sequences[row]),
         labels: rows.map((row) => targets[row]),
         options: rows.map((row) => sequences[row].length),
+        weights: rowWeights && rows.map((row) => rowWeights[row]),
       };
       const { loss } = await trainer.step(batch, factor);
       shrinkage *= 1 - factor * recipe.encoderRate * recipe.weightDecay;

@@ -51,6 +51,7 @@ interface Problem {
 async function fitSoftmax(problem: Problem): Promise<Float32Array> {
   const { inputs, classes, offsets, penalties } = problem;
   const { data, rows, columns } = inputs;
+  if (rows === 0) return new Float32Array(penalties.length);
   const [examples, outputs] = [problem.labels.length, penalties.length / columns];
   const spans = {
     features: upload(data),
@@ -91,6 +92,11 @@ async function fitSoftmax(problem: Problem): Promise<Float32Array> {
   }
 }
 
+/** The penalty on each of a head's weights, and then on each of its biases. */
+export function penaltiesOf(features: number, classes: number, penalty: number): Float64Array {
+  return new Float64Array((features + 1) * classes).fill(penalty).fill(BIAS_PENALTY, -classes);
+}
+
 export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettings): Promise<Head> {
   const { classes, penalty, rowWeights } = settings;
   const inputs = withOnes(examples.embeddings);
@@ -98,7 +104,7 @@ export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettin
   const start = new Float64Array(firstBias + classes);
   start.set(settings.start?.headWeight ?? []);
   start.set(settings.start?.headBias ?? [], firstBias);
-  const penalties = start.map((_, at) => (at < firstBias ? penalty : BIAS_PENALTY));
+  const penalties = penaltiesOf(inputs.columns - 1, classes, penalty);
   const { labels } = examples;
   const best = await fitSoftmax({ inputs, labels, classes, rowWeights, penalties, start });
   return { headWeight: best.slice(0, firstBias), headBias: best.slice(firstBias) };
@@ -118,7 +124,7 @@ export async function fitOptionHead(
   const inputs = withOnes(options);
   for (let row = 0; row < inputs.rows; row++) rowOf(inputs, row)[hidden] = sum(rowOf(options, row));
   const start = new Float64Array(hidden + 1);
-  const penalties = start.map((_, at) => (at < hidden ? penalty : BIAS_PENALTY));
+  const penalties = penaltiesOf(hidden, 1, penalty);
   const [{ labels }, offsets] = [examples, optionOffsets(options)];
   const best = await fitSoftmax({ inputs, labels, classes, offsets, penalties, start });
   const headWeight = best.slice(0, hidden).map((weight) => weight + best[hidden]);

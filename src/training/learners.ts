@@ -4,11 +4,11 @@ import type { Job } from '../compute/job';
 import type { Random } from '../compute/random';
 import { isQuestion, type Item } from '../data/item';
 import type { Learner } from '../models/config';
-import { classProbabilities } from '../models/head';
+import { classProbabilities, type Head } from '../models/head';
 import { readModel, type Model, type ModelFiles, type TrainedModel } from '../models/model';
 import { fingerprint } from '../models/source';
 import { Embedder, type EmbeddingStore } from './embedder';
-import { requireLearnable, type LabelledTexts } from './examples';
+import { requireLearnable, type WeightedTexts } from './examples';
 import { predict } from './features';
 import { DEFAULT_RECIPE, finetune } from './finetune';
 import { isMostlyUnlabelled, PoolHead } from './pool-head';
@@ -43,13 +43,22 @@ export interface Trained {
 
 type Train = (
   base: Base,
-  examples: LabelledTexts,
+  examples: WeightedTexts,
   settings: TrainingSettings,
   job: Job,
 ) => Promise<Trained>;
 
+export function withHead({ model, embedder }: Base, head: Head, classes: string[]): Trained {
+  return {
+    model: { ...model, classifier: { learner: 'head', classes, head } },
+    predict: async (texts, job) => classProbabilities(head, await embedder.embed(texts, job)),
+  };
+}
+
+/** Only fine-tuning heeds the rows' weights. */
 export const TRAIN: Record<Learner, Train> = {
-  async head({ model, embedder }, examples, { classes, random, unlabelled = [] }, job) {
+  async head(base, examples, { classes, random, unlabelled = [] }, job) {
+    const { embedder } = base;
     requireLearnable(examples);
     const embedded = await embedder.embedLabelled(examples, job);
     const shape = { classes: classes.length, multipleChoice: isQuestion(examples.texts[0]) };
@@ -60,10 +69,7 @@ export const TRAIN: Record<Learner, Train> = {
       learner = await PoolHead.on(stackRows(embedded.embeddings, others), shape, job);
     }
     const head = await learner.fitWell(embedded, { rows, random }, job);
-    return {
-      model: { ...model, classifier: { learner: 'head', classes, head } },
-      predict: async (texts, later) => classProbabilities(head, await embedder.embed(texts, later)),
-    };
+    return withHead(base, head, classes);
   },
 
   async finetune(base, examples, { classes, random, epochs }, job) {

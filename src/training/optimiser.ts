@@ -1,15 +1,23 @@
-import { adamw, finishNorm, PARTIAL_SUMS, sumSquares } from '../compute/kernels/adamw';
+import {
+  adamw,
+  finishNorm,
+  PARTIAL_SUMS,
+  sumSquares,
+  type UpdateRule,
+} from '../compute/kernels/adamw';
 import { allocate, lasting, release, scoped, upload } from '../compute/memory';
 import type { ParameterBlock } from '../compute/parameters';
 import { subspan, type Span } from '../compute/span';
 
 export interface OptimiserSettings {
+  /** AdamW by default. */
+  rule?: UpdateRule;
   weightDecay: number;
   clipNorm: number;
 }
 
-/** AdamW with clipping by the global norm, as PyTorch has them. Two dispatches for each block. */
-export class AdamW {
+/** AdamW or AdaX, with PyTorch's clipping by the global norm. Two dispatches for each block. */
+export class Optimiser {
   private readonly states: { block: ParameterBlock; rate: number; means: Span; squares: Span }[];
   private steps = 0;
 
@@ -27,7 +35,7 @@ export class AdamW {
   /** Applies and clears the gradients. `norm[0]` receives their norm before clipping. */
   step(rateFactor: number, norm: Span): void {
     const step = ++this.steps;
-    const { weightDecay, clipNorm } = this.settings;
+    const { rule, weightDecay, clipNorm } = this.settings;
     scoped(() => {
       const partialSums = allocate(this.states.length * PARTIAL_SUMS);
       this.states.forEach(({ block }, at) => {
@@ -39,7 +47,7 @@ export class AdamW {
     for (const { block, rate, means, squares } of this.states) {
       const { values, gradients, decayed } = block;
       const state = { values, gradients, means, squares, decayed };
-      adamw({ ...state, norm, step, rate: rate * rateFactor, weightDecay, clipNorm });
+      adamw({ ...state, rule, norm, step, rate: rate * rateFactor, weightDecay, clipNorm });
     }
   }
 

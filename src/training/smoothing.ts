@@ -10,13 +10,15 @@ import {
   pickRows,
   range,
   rowOf,
-  transposed,
+  transpose,
   type Matrix,
 } from '../compute/arrays';
 import { solveRidge } from '../compute/cholesky';
 import type { Job } from '../compute/job';
 import { nearest } from '../compute/neighbours';
-import { affine, type Head } from '../models/head';
+import { affine, product } from '../compute/product';
+import { centred } from '../compute/spread';
+import type { Head } from '../models/head';
 import { scaleToUnitLength } from './features';
 
 export interface Smoothing {
@@ -46,11 +48,6 @@ export function withNeighbours(values: Matrix, neighbours: Int32Array): Matrix {
   return mixed;
 }
 
-function centred(matrix: Matrix): Matrix {
-  const mean = meanRow(matrix);
-  return { ...matrix, data: matrix.data.map((value, at) => value - mean[at % matrix.columns]) };
-}
-
 /** Null where the rows are too few, or all the same. The result has the spread of the original. */
 export async function learnSmoothing(pool: Matrix, job: Job = {}): Promise<Smoothing | null> {
   if (pool.rows < FEWEST_TO_SMOOTH) return null;
@@ -62,11 +59,8 @@ export async function learnSmoothing(pool: Matrix, job: Job = {}): Promise<Smoot
   const from = centred(embeddings);
   const to = centred(scaleToUnitLength(withNeighbours(embeddings, neighbours)));
   const zeros = new Float32Array(columns);
-  const byColumn = { data: transposed(from.data, rows, columns), rows: columns, columns: rows };
-  const [gram, pulls] = [
-    await affine(byColumn, from.data, zeros),
-    await affine(byColumn, to.data, zeros),
-  ];
+  const byColumn = transpose(from);
+  const [gram, pulls] = [await product(byColumn, from), await product(byColumn, to)];
   const map = solveRidge(gram, ridgeFor(rows), pulls).data;
 
   const mapped = (await affine(from, map, zeros)).data;

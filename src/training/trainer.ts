@@ -11,7 +11,7 @@ import type { EncoderConfig } from '../models/config';
 import { Encoder } from '../models/encoder';
 import type { Head } from '../models/head';
 import type { EncoderWeights } from '../models/weights';
-import { AdamW, type OptimiserSettings } from './optimiser';
+import { Optimiser, type OptimiserSettings } from './optimiser';
 
 export interface TrainerSettings extends OptimiserSettings {
   encoderRate: number;
@@ -29,20 +29,33 @@ export interface Batch {
   labels: readonly number[];
   /** For multiple choice, how many sequences each row has. Its label is then a place among them. */
   options?: readonly number[];
+  /** How much each row counts; 1 by default. */
+  weights?: readonly number[];
 }
 
 /** Splits a batch into passes. In each, all rows have the same number of sequences. */
-function passesOf({ sequences, labels, options }: Batch): Batch[] {
+function passesOf({
+  sequences,
+  labels,
+  options,
+  weights,
+}: Batch): Omit<Required<Batch>, 'options'>[] {
   let taken = 0;
   const rows = labels.map((label, row) => {
     const own = sequences.slice(taken, (taken += options?.[row] ?? 1));
-    return { own, label, length: sum(own.map(({ length }) => length)) };
+    return {
+      own,
+      label,
+      weight: weights?.[row] ?? 1,
+      length: sum(own.map(({ length }) => length)),
+    };
   });
   return [...new Set(options ?? [1])].flatMap((size) => {
     const alike = rows.filter(({ own }) => own.length === size);
     return planPasses(alike).map((pass) => ({
       sequences: pass.flatMap((at) => alike[at].own),
       labels: pass.map((at) => alike[at].label),
+      weights: pass.map((at) => alike[at].weight),
     }));
   });
 }
@@ -50,7 +63,7 @@ function passesOf({ sequences, labels, options }: Batch): Batch[] {
 export class Trainer {
   readonly encoder: Encoder;
   readonly head: ParameterBlock<keyof Head>;
-  private readonly optimiser: AdamW;
+  private readonly optimiser: Optimiser;
 
   constructor(
     start: TrainerStart,
@@ -63,21 +76,23 @@ export class Trainer {
       { blocks: this.encoder.blocks, rate: settings.encoderRate },
       { blocks: [this.head], rate: settings.classifierRate },
     ];
-    this.optimiser = new AdamW(groups, settings);
+    this.optimiser = new Optimiser(groups, settings);
   }
 
   /** Adds the gradient of the batch's mean loss, and writes each row's share to `losses`, from 1. */
   accumulate(batch: Batch, losses: Span): void {
     const head = new Dense(this.head, 'head');
     let firstLoss = 1;
-    for (const { sequences, labels } of passesOf(batch)) {
+    for (const { sequences, labels, weights } of passesOf(batch)) {
+      const shares = new Float32Array(PASS_TOKENS);
+      shares.set(weights.map((weight) => weight / batch.labels.length));
       scoped(() => {
         const pooled = this.encoder.trace(pack(sequences), this.random);
         const logits = head.forward(pooled.out, sequences.length);
         crossEntropy({
           logits,
           labels: uploadIndices(labels),
-          weights: upload(new Float32Array(PASS_TOKENS).fill(1 / batch.labels.length)),
+          weights: upload(shares),
           losses,
           firstLoss,
           rows: labels.length,

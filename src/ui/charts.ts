@@ -1,11 +1,12 @@
 /** The charts of the Compare screen and the report, as Observable Plot's options. */
 import { areaY, dot, lineY, ruleY, type PlotOptions } from '@observablehq/plot';
 import type { Band } from '../experiments/curves';
+import { count, percent } from './format';
 
 export interface Series {
   name: string;
   colour: string;
-  points: (Band & { labels: number })[];
+  points: (Band & { x: number })[];
 }
 
 /** Told apart on light and dark pages. Grey is kept for `random`. */
@@ -19,23 +20,45 @@ export function colourOf(name: string, names: readonly string[]): string {
   return name === 'random' ? '#8a918c' : COLOURS[others.indexOf(name) % COLOURS.length];
 }
 
-/** Shares against labels: a line for each series, in its band. `level` is drawn as a dashed line. */
-export function bandChart(series: readonly Series[], level?: number): PlotOptions {
+interface Extras {
+  /** What runs across, and whether it is a share or a count. Labels, by default. */
+  axis?: { title: string; shares?: boolean };
+  /** Each is drawn as a dashed line. */
+  level?: number;
+  guide?: { x: number; y: number }[];
+}
+
+/** A line of shares for each series, in its band. */
+export function bandChart(
+  series: readonly Series[],
+  { axis = { title: 'Labels' }, level, guide }: Extras = {},
+): PlotOptions {
   const marks = series.flatMap(({ name, colour, points }) => [
-    areaY(points, { x: 'labels', y1: 'low', y2: 'high', fill: colour, fillOpacity: 0.14 }),
-    lineY(points, { x: 'labels', y: 'mean', stroke: colour, strokeWidth: 2 }),
+    areaY(points, { x: 'x', y1: 'low', y2: 'high', fill: colour, fillOpacity: 0.14 }),
+    lineY(points, { x: 'x', y: 'mean', stroke: colour, strokeWidth: 2 }),
     dot(points, {
-      x: 'labels',
+      x: 'x',
       y: 'mean',
       fill: colour,
       r: 2.5,
-      title: ({ labels, mean }: Series['points'][number]) =>
-        `${name}, ${labels} labels: ${(100 * mean).toFixed(1)}%`,
+      title: ({ x, mean }: Series['points'][number]) =>
+        `${name}, at ${axis.shares ? percent(x) : count(x)}: ${percent(mean, 1)}`,
     }),
   ]);
+  const dashed = { strokeDasharray: '4 4' };
   return {
-    x: { label: 'Labels', labelAnchor: 'center', labelArrow: false, ticks: 6, tickFormat: 'd' },
+    x: {
+      label: axis.title,
+      labelAnchor: 'center',
+      labelArrow: false,
+      ticks: 6,
+      tickFormat: axis.shares ? '~%' : 'd',
+    },
     y: { label: null, grid: true, ticks: 5, tickFormat: '~%', nice: true },
-    marks: [...marks, level === undefined ? null : ruleY([level], { strokeDasharray: '4 4' })],
+    marks: [
+      ...marks,
+      level === undefined ? null : ruleY([level], dashed),
+      guide && lineY(guide, { x: 'x', y: 'y', ...dashed }),
+    ],
   };
 }

@@ -3,8 +3,6 @@ export const count = (value: number): string => value.toLocaleString('en');
 export const percent = (share: number, decimals = 0): string =>
   `${(100 * share).toFixed(decimals)}%`;
 
-/** The start of a text, cut between characters and not within one. */
-export function excerpt(text: string, length: number): string {
-  const characters = [...text.slice(0, 2 * length + 1)];
-  return characters.length > length ? `${characters.slice(0, length).join('')}…` : text;
-}
+/** A model is never quite sure, so neither end is rounded to. */
+export const chanceText = (chance: number): string =>
+  chance >= 0.995 ? '>99%' : chance < 0.005 ? '<1%' : percent(chance);

@@ -1,22 +1,30 @@
+import type { Matrix } from '../compute/arrays';
 import type { Job } from '../compute/job';
 import type { Random } from '../compute/random';
 import type { LabelledEmbeddings } from '../training/examples';
+import type { Predictor } from './dvrl/predictor';
 
 export interface ValuationTask {
   train: LabelledEmbeddings;
   /** Rows whose labels are taken to be right. */
   trusted: LabelledEmbeddings;
-  classes: readonly string[];
+  classes: number;
+  /** [training rows, classes]: the chances of each row's true class. */
+  posterior: Matrix;
   random: Random;
+  /** For a method that repeats a step. */
+  steps: number;
+  /** For DVRL, in place of its linear one. */
+  predictor?: Predictor;
 }
 
+/** A value for each training row, on the method's own scale. Low is harmful. */
+export type ValuationMethod = (task: ValuationTask, job: Job) => Promise<number[]>;
+
 export interface Valuation {
-  /** For each training row, from 0 to 1. Low is harmful. */
   values: number[];
   /** For each training row, its likeliest true class. */
   suggestions: number[];
   /** What the user should know before relying on the values. */
   warnings: string[];
 }
-
-export type ValuationMethod = (task: ValuationTask, job: Job) => Promise<Valuation>;

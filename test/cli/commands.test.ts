@@ -91,22 +91,81 @@ test.each(['head', 'finetune'])('train --learner %s, then predict', (learner) =>
   );
 });
 
-test('value puts the wrong labels lowest', () => {
-  succeeds('value noisy.csv --valid valid.csv --method dvrl --out v.csv --model', tiny);
-  const rows = rowsOf('v.csv');
-  expect(rows.pop()).toEqual({
-    id: 'x',
-    text: 'no label',
-    label: '',
-    value: '',
-    suggested_label: '',
-  });
-  const lowest = rows.toSorted((a, b) => a.value - b.value).slice(0, 30);
-  const mended = lowest.filter(
-    ({ id, label, suggested_label: to }) => label !== to && to === noisy[Number(id)].truth,
+test('train --robust learns from the values and the trusted rows, and scores only a test file', () => {
+  const { stdout, stderr } = winnow(
+    'train noisy.csv --robust --valid valid.csv --out robust --model',
+    tiny,
   );
-  expect(mended.length).toBeGreaterThanOrEqual(24);
+  expect([stdout, stderr]).toEqual([
+    '',
+    expect.stringMatching(/Relabelled (2[6-9]|30) rows[^]*trained on 2\d\d rows/),
+  ]);
+  const scores = succeeds('train noisy.csv --robust --test valid.csv --out robust --model', tiny);
+  expect(Number(/Accuracy: (\S+)/.exec(scores)[1])).toBeGreaterThan(0.9);
 });
+
+test('compare-values scores methods on injected noise or against a file of true labels', () => {
+  const sweep = 'compare-values clean.csv --method auto --sweep noise=10%,0.3 --seeds 2';
+  expect(succeeds(`${sweep} --model`, tiny)).toMatch(
+    /changed: 0.1 ==[^]*optimal[^]*lowest-valued[^]*changed: 0.3 ==/,
+  );
+  expect(succeeds(`${sweep} --estimate --model`, tiny)).toMatch(
+    /^Comparing auto will take about \d+ s/,
+  );
+
+  writeFileSync(
+    join(folder, 'truth.csv'),
+    [...noisy.map(({ truth }) => truth.toUpperCase()), 'bug'].join('\n'),
+  );
+  const flags = '--truth truth.csv --no-valid --test valid.csv --seeds 1 --json --model';
+  const { inspected, removed, trials } = JSON.parse(
+    succeeds(`compare-values noisy.csv ${flags}`, tiny),
+  );
+  expect(trials).toMatchObject(
+    ['auto', 'random'].map((method) => ({ method, seed: 0, level: null, rows: 150, wrong: 30 })),
+  );
+  expect(trials[0].found).toBeGreaterThan(0.9);
+  expect([trials[0].discovery.length, trials[0].removal.lowest.length]).toEqual([
+    inspected.length,
+    removed.length,
+  ]);
+});
+
+test('check names conflicts, tiny classes and shared rows by their numbers', () => {
+  writeFileSync(
+    join(folder, 'ill.csv'),
+    asCsv([...tickets(18, 1), { ...noisy[0], label: 'odd' }, valid[2]]),
+  );
+  expect(JSON.parse(succeeds('check ill.csv --test valid.csv --json --model', tiny))).toEqual({
+    conflicts: [[1, 19]],
+    outliers: [],
+    tinyClasses: [{ label: 'odd', rows: 1 }],
+    shared: [{ row: 20, testRow: 3 }],
+  });
+  expect(succeeds('check ill.csv --model', tiny)).toContain(
+    '1 text repeated with different labels',
+  );
+});
+
+test.each(['--valid valid.csv --method dvrl', '--seed 1'])(
+  'value %s puts the wrong labels lowest',
+  (flags) => {
+    succeeds(`value noisy.csv ${flags} --out v.csv --model`, tiny);
+    const rows = rowsOf('v.csv');
+    expect(rows.pop()).toEqual({
+      id: 'x',
+      text: 'no label',
+      label: '',
+      value: '',
+      suggested_label: '',
+    });
+    const lowest = rows.toSorted((a, b) => a.value - b.value).slice(0, 30);
+    const mended = lowest.filter(
+      ({ id, label, suggested_label: to }) => label !== to && to === noisy[Number(id)].truth,
+    );
+    expect(mended.length).toBeGreaterThanOrEqual(24);
+  },
+);
 
 test.each(['head', 'finetune'])('multiple choice: train --learner %s, then predict', (learner) => {
   const scores = succeeds(
@@ -177,7 +236,14 @@ test.each([
   ['embed clean.csv --out ./clean.csv', 'also an input'],
   ['train clean.csv --out theirs', 'Winnow did not write'],
   ['train clean.csv --valid numbered.csv --out never', 'no training row has: "0", "1"'],
-  ['value noisy.csv --out never', '--valid'],
+  ['value noisy.csv --method dvrl --out never', '--valid'],
+  ['value noisy.csv --predictor encoder --out never', 'only for dvrl'],
+  ['value noisy.csv --steps 3 --out never', 'not for auto'],
+  ['train noisy.csv --valid valid.csv --test valid.csv --out never', 'not both'],
+  ['compare-values clean.csv --method auto,best', '"best" is not one of'],
+  ['compare-values clean.csv --noise 20', 'as 0.2 or 20%'],
+  ['compare-values clean.csv --no-valid --method dvrl', 'trusted rows'],
+  ['compare-values clean.csv --truth valid.csv', 'one for each of the 150'],
   ['predict clean.csv --out never --model .', 'has no config.json'],
 ])('%s fails and says why', (line, reason) => {
   const { status, stdout, stderr } = winnow(line);

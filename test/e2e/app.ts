@@ -61,6 +61,19 @@ class App {
     await expect(this.engine).toContainText('Running on WebGPU');
   }
 
+  async findWrongLabels(method?) {
+    const card = this.page.getByRole('region', { name: 'Finding wrong labels' });
+    if (method) {
+      await card.getByText('Settings').click();
+      await card.getByLabel('Method').selectOption(method);
+    }
+    await card.getByRole('button', { name: 'Find wrong labels' }).click();
+    const [done, asking] = [this.page.getByText('likely to be wrong'), this.button('Go ahead')];
+    await expect(done.or(asking)).toBeVisible({ timeout: 180_000 });
+    if (await asking.isVisible()) await asking.click();
+    await expect(done).toBeVisible({ timeout: 180_000 });
+  }
+
   /** Presses a key and waits for the next row. Resolves to the text that was answered. */
   async answer(key?) {
     const text = await this.text.textContent();

@@ -59,10 +59,9 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
 
   await test.step('4. find wrong labels and fix them', async () => {
     await app.goTo('Review');
-    await expect(app.button('Find wrong labels')).toBeDisabled();
     await app.choose('Use a trusted file', csvFile('trusted.csv', tickets(60, 2)));
-    await app.button('Find wrong labels').click();
-    await expect(page.getByText('has the lowest value')).toBeVisible({ timeout: 180_000 });
+    await app.sees('60 rows from trusted.csv');
+    await app.findWrongLabels('dvrl');
     mended = [await app.answer('a'), await app.answer('a'), await app.answer('a')];
     await page.reload();
     await app.sees('3 reviewed');

@@ -36,6 +36,8 @@ test('a browser database of version 1 opens whole', async ({ app, page, site }) 
   await app.goTo('Review');
   await app.sees('2 rows from trusted.csv');
   await app.sees('1 row marked as trusted');
+  await expect(app.text).toHaveText('refund my card payment');
+  await app.sees('likely to be wrong');
   await app.goTo('Model');
   await app.sees('Fine-tuned on 4 rows');
   expect(await app.downloadRows('Labels and predictions')).toMatchObject([

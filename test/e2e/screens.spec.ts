@@ -57,8 +57,7 @@ test('rows marked as trusted stand in for a trusted file', async ({ app, page })
   await app.button('Check random rows').click();
   for (let count = 0; count < 24; count++) await app.answer();
   await app.sees('24 rows marked as trusted');
-  await app.button('Find wrong labels').click();
-  await app.sees('has the lowest value');
+  await app.findWrongLabels('dvrl');
   const kept = await app.answer('k');
   const { label, truth } = rows.find(({ text }) => text === kept);
   expect(label).not.toBe(truth);

@@ -1,91 +1,249 @@
-import { beforeAll, expect, test } from 'vitest';
-import { range, zeroMatrix } from '../../src/compute/arrays';
+/** From texts to values and models, on the tiny BERT. */
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ascending, entriesAt, oneHot, range } from '../../src/compute/arrays';
 import { Random } from '../../src/compute/random';
-import { dvrl, reinforce } from '../../src/valuation/dvrl/dvrl';
-import { Estimator } from '../../src/valuation/dvrl/estimator';
-import { matrix, startWasm } from './setup';
+import { score } from '../../src/evaluation/metrics';
+import { TRAIN } from '../../src/training/learners';
+import { METHOD_FACTS, METHOD_NAMES } from '../../src/valuation/catalogue';
+import { dealHalves } from '../../src/valuation/cross-fit';
+import { confusions, nearestDisagreeing, outlook } from '../../src/valuation/doubts';
+import { valuationSeconds } from '../../src/valuation/forecast';
+import { conflictsIn, outliersIn, sharedRows } from '../../src/valuation/health';
+import { mend, trainRobustly } from '../../src/valuation/robust';
+import { NO_ROWS, pickStudy, rolesOf } from '../../src/valuation/study';
+import { Valuer } from '../../src/valuation/valuer';
+import { blobs } from '../blobs';
+import { CLASSES, labelled, tickets } from '../tickets';
+import { matrix, startWasm, tinyBase } from './setup';
 
-beforeAll(startWasm);
+let valuer;
+beforeAll(async () => {
+  await startWasm();
+  valuer = new Valuer(await tinyBase());
+});
 
-const classes = ['a', 'b', 'c'];
-const isFlipped = (row) => row % 5 === 0;
-
-/** Three clusters. With `flip`, every fifth label is moved to the next class. */
-function clusters(count, seed, flip = false) {
-  const random = new Random(seed);
-  const rows = range(count).map((row) =>
-    [...random.normals(8, 0.25)].map((x, at) => x + Number(at === row % 3)),
-  );
-  return {
-    embeddings: matrix(rows),
-    labels: range(count).map((row) => (row + Number(flip && isFlipped(row))) % 3),
-  };
-}
-
-const task = (changes = {}) => ({
-  train: clusters(200, 1, true),
-  trusted: clusters(45, 2),
-  classes,
-  random: new Random(0),
+const noisy = tickets(150, 1, 5);
+const isWrong = (row) => noisy[row].label !== noisy[row].truth;
+const study = (changes = {}) => ({
+  train: labelled(noisy),
+  trusted: labelled(tickets(45, 2)),
+  classes: CLASSES,
   ...changes,
 });
+const run = (given, method = 'auto', options = {}) =>
+  valuer.run(given, { method, seed: 0, ...options }, {});
+const foundIn = (values) => ascending(values).slice(0, 30).filter(isWrong).length;
 
-function found(values) {
-  const lowest = range(values.length)
-    .sort((a, b) => values[a] - values[b])
-    .slice(0, values.length / 5);
-  return lowest.filter(isFlipped).length / lowest.length;
-}
+describe.each(METHOD_NAMES)('%s', (method) => {
+  const few = labelled(tickets(24, 1));
+  const finite = async (changes) => {
+    const given = study({ train: few, ...changes });
+    const { values, chances, suggestions, warnings } = await run(given, method, { steps: 3 });
+    expect(values.filter(Number.isFinite)).toHaveLength(given.train.labels.length);
+    expect(chances.every((chance) => chance >= 0 && chance <= 1)).toBe(true);
+    expect(suggestions.every((label) => label in given.classes)).toBe(true);
+    return warnings.join(' ');
+  };
 
-test('dvrl ranks wrong labels lowest, suggests the right ones, and repeats with its seed', async () => {
-  const { values, suggestions, warnings } = await dvrl(task(), {});
-  expect(found(values)).toBeGreaterThanOrEqual(0.95);
-  expect(suggestions.filter((label, row) => label === row % 3).length).toBeGreaterThanOrEqual(195);
-  expect(warnings).toEqual([expect.stringContaining('only 45 trusted rows')]);
-  expect((await dvrl(task(), {})).values).toEqual(values);
-});
+  test('names a class with one row, which no trusted row has either', async () => {
+    const warnings = await finite({
+      train: { ...few, labels: few.labels.with(0, 3) },
+      classes: [...CLASSES, 'odd'],
+    });
+    expect(warnings).toContain('No trusted row is labelled "odd"');
+    expect(warnings).toContain('Fewer than 5 rows are labelled "odd"');
+  });
 
-test('the reinforcement learning finds them by itself, with no prior and no marginal input', async () => {
-  const control = zeroMatrix(200, 3);
-  expect(
-    found(await reinforce(task(), { control, priorLogits: range(200).map(() => 0) }, {})),
-  ).toBeGreaterThan(0.7);
-});
+  test('values identical rows, one row, and one class beside the trusted ones', async () => {
+    const same = { ...few, texts: few.texts.map(() => 'same') };
+    expect(await finite({ train: same, trusted: same })).toContain('the same text');
+    await finite({ train: labelled(tickets(1, 1)) });
+    await finite({ train: { texts: few.texts.map(() => ''), labels: few.labels.map(() => 0) } });
+  });
 
-test('a class with no trusted row is named, and its rows are not all condemned', async () => {
-  const all = clusters(45, 2);
-  const kept = range(45).filter((row) => row % 3 !== 2);
-  const rows = kept.map((row) => [...all.embeddings.data.subarray(8 * row, 8 * row + 8)]);
-  const trusted = { embeddings: matrix(rows), labels: kept.map((row) => row % 3) };
-  const { values, warnings } = await dvrl(task({ trusted }), {});
-  expect(warnings[0]).toContain('"c"');
-  expect(found(values)).toBeGreaterThan(0.8);
-});
-
-test.each([
-  [
-    'identical rows',
-    { embeddings: matrix(range(12).map(() => range(8))), labels: range(12).map((row) => row % 3) },
-  ],
-  ['one row', clusters(1, 1)],
-])('%s get values from 0 to 1', async (_, train) => {
-  const { values } = await dvrl(task({ train }), {});
-  expect(values.filter((value) => value >= 0 && value <= 1)).toHaveLength(train.labels.length);
-});
-
-test('the estimator can fit a target that needs both of its inputs', async () => {
-  const random = new Random(0);
-  const [described, marginal] = [5, 2].map((width) =>
-    matrix(range(32).map(() => [...random.normals(width, 1)])),
-  );
-  const target = range(32).map((row) => Math.abs(described.data[5 * row]) - marginal.data[2 * row]);
-  const estimator = new Estimator({ described, marginal }, 1e-2, random);
-  let errors;
-  for (const step of range(200)) {
-    errors = (await estimator.corrections({ described, marginal })).map(
-      (value, row) => value - target[row],
+  test('says why it cannot value one class, no rows, or without trusted rows', async () => {
+    const single = { ...few, labels: few.labels.map(() => 0) };
+    await expect(run(study({ train: single, trusted: single }), method)).rejects.toThrow(
+      'two classes',
     );
-    estimator.learn({ described, marginal }, errors, 1 - step / 200);
+    await expect(run(study({ train: NO_ROWS }), method)).rejects.toThrow('no labelled rows');
+    const alone = finite({ trusted: NO_ROWS, train: labelled(tickets(2, 1)) });
+    if (METHOD_FACTS[method].needsTrusted) await expect(alone).rejects.toThrow('trusted rows');
+    else expect(await alone).toContain('only 2 labelled rows');
+  });
+});
+
+test.each(['auto', 'dvrl'])(
+  '%s does not condemn a class that the trusted rows lack',
+  async (method) => {
+    const trusted = labelled(tickets(60, 2).filter(({ label }) => label !== 'bug'));
+    const { values, suggestions } = await run(study({ trusted }), method);
+    expect(foundIn(values)).toBeGreaterThanOrEqual(27);
+    expect(
+      noisy.filter(({ truth }, row) => CLASSES[suggestions[row]] === truth).length,
+    ).toBeGreaterThan(144);
+  },
+);
+
+test('an estimator that has failed is reported with its values', async () => {
+  const { warnings } = await run(study(), 'dvrl-paper', { steps: 1 });
+  expect(warnings.at(-1)).toMatch(/The estimator (collapsed|is inverted|learned little)/);
+});
+
+test('dvrl runs on the whole encoder, and says beforehand that this takes longer', async () => {
+  const settings = { method: 'dvrl', predictor: 'encoder', steps: 2 };
+  const [linear, whole] = [
+    await run(study(), 'dvrl', { steps: 2 }),
+    await run(study(), 'dvrl', settings),
+  ];
+  expect(whole.values).not.toEqual(linear.values);
+  expect(foundIn(whole.values)).toBeGreaterThanOrEqual(27);
+  for (const slow of [settings, { method: 'tmc-shapley' }, { method: 'auto', finetune: true }]) {
+    expect(await valuationSeconds(valuer.base, study(), slow, {})).toBeGreaterThan(0);
   }
-  expect(Math.max(...errors.map(Math.abs))).toBeLessThan(0.05);
+});
+
+test('only a fair verdict measures other rows; one from review stays among them', () => {
+  const verdicts = [
+    { row: 0, label: 1, source: 'review' },
+    { row: 1, label: 1, source: 'sample' },
+    { row: 2, label: 2, source: 'labelling' },
+    { row: 3, label: null, source: 'review' },
+  ];
+  const given = study({
+    train: labelled(tickets(5, 1)),
+    trusted: labelled(tickets(1, 2)),
+    verdicts,
+  });
+  expect(rolesOf(given)).toEqual({ valued: [0, 4], judges: [1, 2, 5] });
+  expect(rolesOf(pickStudy(given, [1, 4]))).toEqual({ valued: [1], judges: [0, 2] });
+});
+
+describe('fine-tuning first', () => {
+  test('no encoder learns a doubted label, or a training row that it reads', () => {
+    const given = study();
+    const truth = oneHot([...labelled(noisy, 'truth').labels, ...given.trusted.labels], 3);
+    const halves = dealHalves(given, truth, new Random(0));
+    expect(halves.flatMap(({ read }) => read).sort((a, b) => a - b)).toEqual(range(195));
+    for (const { learned, read } of halves) {
+      expect(learned.filter((row) => row >= 150)).toHaveLength(45);
+      expect(learned.filter((row) => row < 150 && (isWrong(row) || read.includes(row)))).toEqual(
+        [],
+      );
+    }
+  });
+
+  test('the encoders disagree with the wrong labels, and methods get their embeddings', async () => {
+    const given = study();
+    const [frozen, tuned] = [
+      await valuer.appraise(given, {}, {}),
+      await valuer.appraise(given, { finetune: true }, {}),
+    ];
+    expect(foundIn(entriesAt(tuned.opinion, given.train.labels))).toBeGreaterThanOrEqual(25);
+    expect(tuned.embeddings.data).not.toEqual(frozen.embeddings.data);
+    expect(
+      foundIn((await valuer.value(tuned, { method: 'control' }, 0, {})).values),
+    ).toBeGreaterThanOrEqual(25);
+    expect((await valuer.appraise(given, { opinion: tuned.opinion }, {})).posterior).toEqual(
+      tuned.posterior,
+    );
+  });
+});
+
+describe('training on the values', () => {
+  test('keeps, relabels or leaves out each row, and never loses a small class', () => {
+    const labels = [0, 0, 0, 0, 0, 0, 1];
+    const given = {
+      train: { texts: labels.map(String), labels },
+      trusted: NO_ROWS,
+      classes: CLASSES,
+      verdicts: [{ row: 5, label: null, source: 'review' }],
+    };
+    const firsts = [1, 0.75, 0.375, 0.125, 1, 1, 1];
+    const { examples, ...counts } = mend({
+      study: given,
+      posterior: matrix(firsts.map((chance) => [chance, 0, 1 - chance])),
+    });
+    expect(examples.weights).toEqual([1, 0.75, 0, 0.875, 1, 0, 1]);
+    expect([examples.labels[3], examples.labels[6]]).toEqual([2, 1]);
+    expect(counts).toEqual({ relabelled: 1, leftOut: 1 });
+  });
+
+  test.each(['head', 'finetune'])('beats training on the labels, with the %s', async (learner) => {
+    const [train, test] = [labelled(tickets(160, 1, 4)), labelled(tickets(150, 3))];
+    const settings = () => ({ classes: CLASSES, random: new Random(0), learner });
+    const chanceOfTruth = async (trained) =>
+      entriesAt(await trained.predict(test.texts, {}), test.labels).reduce((a, b) => a + b) / 150;
+    const robust = await trainRobustly(valuer, study({ train, trusted: NO_ROWS }), settings(), {});
+    const plain = await TRAIN[learner](valuer.base, train, settings(), {});
+    expect(robust.relabelled).toBeGreaterThan(30);
+    expect(await chanceOfTruth(robust)).toBeGreaterThan((await chanceOfTruth(plain)) + 0.1);
+    expect(score(await robust.predict(test.texts, {}), test.labels).accuracy).toBeGreaterThan(0.85);
+  });
+
+  test('fine-tuning learns nothing from a row of weight zero', async () => {
+    const { texts, labels } = labelled(tickets(6, 1));
+    const headFrom = async (last) => {
+      const examples = { texts, labels: labels.with(5, last), weights: [1, 1, 1, 1, 0.5, 0] };
+      return (
+        await TRAIN.finetune(
+          valuer.base,
+          examples,
+          { classes: CLASSES, random: new Random(0), epochs: 2 },
+          {},
+        )
+      ).model.classifier.head;
+    };
+    expect(await headFrom(0)).toEqual(await headFrom(2));
+  });
+});
+
+test('confusions add up chances, and review stops paying below one in ten', () => {
+  const suspects = [
+    [0, 1, 0.75],
+    [0, 1, 0.5],
+    [1, 0, 0.5],
+    [2, 0, 1],
+    [2, 0, 1],
+  ];
+  expect(
+    confusions(suspects.map(([label, alternative, chance]) => ({ label, alternative, chance }))),
+  ).toEqual([
+    { label: 2, alternative: 0, rows: 2 },
+    { label: 0, alternative: 1, rows: 1.25 },
+  ]);
+  expect(outlook(range(100).fill(0.125))).toEqual({ rows: 20, wrong: 2.5, pays: true });
+  expect(outlook(range(100).fill(0.0625)).pays).toBe(false);
+  expect(outlook([0.75, 0]).pays).toBe(true);
+});
+
+test('the nearest rows that disagree leave out agreeing and unlabelled ones', () => {
+  const embeddings = matrix(
+    [0, 0.1, 0.2, 0.9, 0.3, 0.5, 2].map((angle) => [Math.cos(angle), Math.sin(angle)]),
+  );
+  expect(nearestDisagreeing(embeddings, 0, [0, 0, null, 1, 2, 1, 1], range(7))).toEqual([4, 5, 3]);
+});
+
+describe('health', () => {
+  test('repeats conflict only where their labels differ', () => {
+    const texts = ['Pay now', 'pay  NOW', 'hi', 'hi', 'bye', 'bye', '', ' ', 'pay now'];
+    expect(conflictsIn(texts, [0, 1, 0, 0, 1, null, 0, 1, 0])).toEqual([[0, 1, 8]]);
+  });
+
+  test('a shared row may differ by a word, if it is long', () => {
+    const long = range(60)
+      .map((at) => `w${at}`)
+      .join(' ');
+    expect(sharedRows(['x', 'x', 'B', long.replace('w30', 'other'), ''], ['', 'b', long])).toEqual([
+      { row: 2, testRow: 1 },
+      { row: 3, testRow: 2 },
+    ]);
+  });
+
+  test('an outlier is far from every other row, and identical rows have none', async () => {
+    const { embeddings } = blobs([60, 60], { spread: 0.1 });
+    embeddings.data.fill(0, 7 * 12, 8 * 12)[7 * 12 + 11] = 1;
+    expect(await outliersIn(embeddings, {})).toEqual([7]);
+    expect(await outliersIn(matrix(range(60).map(() => [1, 0])), {})).toEqual([]);
+  });
 });

@@ -1,7 +1,6 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { version } from '../../../package.json';
 import { range } from '../../compute/arrays';
-import { messageOf } from '../../compute/faults';
 import { describeTime } from '../../compute/job';
 import { labelledPart } from '../../data/dataset';
 import { stemOf } from '../../data/item';
@@ -26,7 +25,7 @@ import { parseStrategy, STRATEGY_NAMES } from '../../selection/catalogue';
 import { unfinishedComparison } from '../host/cache';
 import { say, terminalJob } from '../host/terminal';
 import { fetchBase, readInput, readLabelled, startCompute } from '../input';
-import { computeCommand, wholeNumber, type ComputeOptions } from '../options';
+import { checked, computeCommand, wholeNumber, type ComputeOptions } from '../options';
 
 interface CompareOptions extends ComputeOptions {
   test: string;
@@ -43,16 +42,6 @@ interface CompareOptions extends ComputeOptions {
   clusterText?: string;
   estimate?: boolean;
   json?: boolean;
-}
-
-function checked<T>(parse: (text: string) => T): (text: string) => T {
-  return (text) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      throw new InvalidArgumentError(messageOf(error));
-    }
-  };
 }
 
 function parseStrategies(text: string): string[] {

@@ -1,39 +1,60 @@
 import { Option } from 'commander';
+import { describeTime } from '../../compute/job';
 import { labelledPart } from '../../data/dataset';
 import { plural } from '../../data/table';
 import { writeCsv } from '../../data/write-csv';
 import { valuationColumns } from '../../project/export';
-import { VALUATION_METHODS, valueTexts, type MethodName } from '../../valuation/methods';
+import { doubtsText } from '../../reports/valuation-text';
+import {
+  isSlow,
+  METHOD_FACTS,
+  METHOD_NAMES,
+  type ValuationSettings,
+} from '../../valuation/catalogue';
+import { valuationSeconds } from '../../valuation/forecast';
+import { checkStudy } from '../../valuation/study';
+import { Valuer } from '../../valuation/valuer';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
 import { openBase, readLabelled } from '../input';
 import { modelCommand, type ModelOptions } from '../options';
+import { checkValuationOptions, readStudy, withValuationOptions } from '../valuing';
 
-interface ValueOptions extends ModelOptions {
+interface ValueOptions extends ModelOptions, ValuationSettings {
   valid?: string;
-  method: MethodName;
 }
 
-const methods = Object.keys(VALUATION_METHODS);
+export const value = withValuationOptions(
+  modelCommand('value', 'add value and suggested_label to each row', {
+    kind: 'file',
+    description: 'the CSV file to write; a low value is a harmful row',
+  })
+    .option('--valid <file>', 'rows whose labels you trust')
+    .addOption(
+      new Option('--method <name>', 'how to value rows').choices(METHOD_NAMES).default('auto'),
+    ),
+).action(async (file: string, options: ValueOptions): Promise<void> => {
+  const { method } = options;
+  checkValuationOptions([method], options);
+  if (METHOD_FACTS[method].needsTrusted && !options.valid) {
+    throw new Error(
+      `${method} needs some rows whose labels you trust. Pass them with --valid FILE, or use --method auto.`,
+    );
+  }
+  const input = await readLabelled(file, options);
+  const study = await readStudy(input, options);
+  checkStudy(study, method);
+  const [valuer, job] = [new Valuer(await openBase(options)), terminalJob()];
+  if (isSlow(options)) {
+    say(
+      `This will take about ${describeTime(await valuationSeconds(valuer.base, study, options, job))}.`,
+    );
+  }
 
-export const value = modelCommand('value', 'add value and suggested_label to each row', {
-  kind: 'file',
-  description: 'the CSV file to write; a low value is a harmful row',
-})
-  .option('--valid <file>', 'rows whose labels you trust')
-  .addOption(new Option('--method <name>', 'how to value rows').choices(methods).default('auto'))
-  .action(async (file: string, options: ValueOptions): Promise<void> => {
-    if (!options.valid) {
-      throw new Error('DVRL needs some rows whose labels you trust. Pass them with --valid FILE.');
-    }
-    const input = await readLabelled(file, options);
-    const valid = await readLabelled(options.valid, options, input.classes);
-    const [train, trusted, { classes }] = [labelledPart(input), labelledPart(valid), valid];
-    const { embedder } = await openBase(options);
-    const task = { train, trusted, classes, seed: options.seed };
-    const valuation = await valueTexts(options.method, embedder, task, terminalJob());
-    for (const warning of valuation.warnings) say(warning);
-    const columns = valuationColumns({ ...train, ...valuation }, input.labels, classes);
-    await writeWhole(options.out, writeCsv(input.table, columns));
-    say(`Wrote the values of ${plural(train.rows.length, 'row')} to ${options.out}.`);
-  });
+  const valuation = await valuer.run(study, options, job);
+  const { rows } = labelledPart(input);
+  const columns = valuationColumns({ ...valuation, rows }, input.labels, study.classes);
+  await writeWhole(options.out, writeCsv(input.table, columns));
+  for (const line of [...valuation.warnings, doubtsText(valuation, study.classes)]) say(line);
+  say(`Wrote the values of ${plural(rows.length, 'row')} to ${options.out}.`);
+});

@@ -1,4 +1,7 @@
-/** Clipping by the global gradient norm and an AdamW step, with nothing read back in between. */
+/**
+ * Clipping by the global gradient norm and an AdamW step, with nothing read back in between.
+ * AdaX (Li et al. 2020) is the same update with other scalars: its squares grow and never decay.
+ */
 import { kernel } from '../active';
 import { dot, sum } from '../arrays';
 import { floats } from '../heap';
@@ -66,7 +69,10 @@ export const finishNorm = kernel<{ partialSums: Span; norm: Span }>({
   },
 });
 
+export type UpdateRule = 'adamw' | 'adax';
+
 interface AdamwArgs {
+  rule?: UpdateRule;
   values: Span;
   /** Cleared on the way. */
   gradients: Span;
@@ -82,15 +88,28 @@ interface AdamwArgs {
   clipNorm: number;
 }
 
-const [BETA_1, BETA_2, EPSILON] = [0.9, 0.999, 1e-8];
+const [BETA_1, BETA_2, ADAX_BETA_2] = [0.9, 0.999, 1e-4];
 
-function stepScalars({ step, rate, weightDecay, clipNorm }: AdamwArgs): Record<string, number> {
-  return {
+const RULES: Record<UpdateRule, (step: number, rate: number) => Record<string, number>> = {
+  adamw: (step, rate) => ({
+    kept: BETA_2,
+    taken: 1 - BETA_2,
     stepSize: rate / (1 - BETA_1 ** step),
     correction: 1 / Math.sqrt(1 - BETA_2 ** step),
-    shrink: 1 - rate * weightDecay,
-    clipNorm,
-  };
+    epsilon: 1e-8,
+  }),
+  adax: (step, rate) => ({
+    kept: 1 + ADAX_BETA_2,
+    taken: ADAX_BETA_2,
+    stepSize: rate * Math.sqrt(Math.expm1(step * Math.log1p(ADAX_BETA_2))),
+    correction: 1,
+    epsilon: 1e-12,
+  }),
+};
+
+function stepScalars(args: AdamwArgs): Record<string, number> {
+  const { rule = 'adamw', step, rate, weightDecay, clipNorm } = args;
+  return { ...RULES[rule](step, rate), shrink: 1 - rate * weightDecay, clipNorm };
 }
 
 export const adamw = kernel<AdamwArgs>({
@@ -107,9 +126,9 @@ export const adamw = kernel<AdamwArgs>({
         values.length / 4,
         `let gradient = gradients[index] * min(1.0, u.clipNorm / (norm[0] + 1e-6));
         let mean = ${BETA_1} * means[index] + ${1 - BETA_1} * gradient;
-        let square = ${BETA_2} * squares[index] + ${1 - BETA_2} * gradient * gradient;
+        let square = u.kept * squares[index] + u.taken * gradient * gradient;
         values[index] = values[index] * select(1.0, u.shrink, index < u.decayed)
-          - u.stepSize * mean / (sqrt(square) * u.correction + ${EPSILON});
+          - u.stepSize * mean / (sqrt(square) * u.correction + u.epsilon);
         means[index] = mean;
         squares[index] = square;
         gradients[index] = vec4f();`,
@@ -117,7 +136,7 @@ export const adamw = kernel<AdamwArgs>({
     });
   },
   wasm(args) {
-    const { stepSize, correction, shrink, clipNorm } = stepScalars(args);
+    const { kept, taken, stepSize, correction, epsilon, shrink, clipNorm } = stepScalars(args);
     const [values, gradients] = [floats(args.values), floats(args.gradients)];
     const [means, squares] = [floats(args.means), floats(args.squares)];
     const clip = Math.min(1, clipNorm / (floats(args.norm)[0] + 1e-6));
@@ -125,8 +144,8 @@ export const adamw = kernel<AdamwArgs>({
     for (let at = 0; at < values.length; at++) {
       const gradient = gradients[at] * clip;
       const mean = BETA_1 * means[at] + (1 - BETA_1) * gradient;
-      const square = BETA_2 * squares[at] + (1 - BETA_2) * gradient * gradient;
-      const change = (stepSize * mean) / (Math.sqrt(square) * correction + EPSILON);
+      const square = kept * squares[at] + taken * gradient * gradient;
+      const change = (stepSize * mean) / (Math.sqrt(square) * correction + epsilon);
       values[at] = values[at] * (at < decayed ? shrink : 1) - change;
       means[at] = mean;
       squares[at] = square;

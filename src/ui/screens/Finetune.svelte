@@ -2,7 +2,7 @@
   import { plural } from '../../data/table';
   import { percent } from '../format';
   import type { Session } from '../state/session.svelte';
-  import LossCurve from '../widgets/LossCurve.svelte';
+  import StepCurve from '../widgets/StepCurve.svelte';
   import TaskStatus from '../widgets/TaskStatus.svelte';
 
   interface Props {
@@ -46,8 +46,10 @@
 
   {#if !training.running}
     {#if last}
-      <h3>Fine-tuned on {plural(last.trainedRows, 'row')}</h3>
-      <LossCurve losses={last.losses} total={last.losses.length} />
+      <h3>
+        Fine-tuned on {plural(last.trainedRows, 'row')}{last.robust ? ', by their values' : ''}
+      </h3>
+      <StepCurve values={last.losses} total={last.losses.length} />
       {#if last.comparison}
         {const { head, finetune } = $derived(last.comparison)}
         <table>

@@ -25,7 +25,7 @@
 
 <svelte:window {onkeydown} />
 
-<div class="layout">
+<div class="with-aside">
   <section class="card" aria-label="The row to label">
     {#if queue.current}
       {const { row } = $derived(queue.current)}
@@ -78,16 +78,3 @@
   <Picking {session} />
   <SetAside {session} />
 </div>
-
-<style>
-  .layout {
-    display: grid;
-    gap: 1.25rem;
-    align-items: start;
-  }
-  @media (width > 48rem) {
-    .layout {
-      grid-template-columns: minmax(0, 1fr) 17rem;
-    }
-  }
-</style>

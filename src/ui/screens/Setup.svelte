@@ -3,11 +3,10 @@
   import { inFileOrder, reviewColumns } from '../../data/columns';
   import { labelledPart, toDataset, type Dataset } from '../../data/dataset';
   import { isQuestion } from '../../data/item';
-  import { plural } from '../../data/table';
+  import { excerpt, plural } from '../../data/table';
   import { checkedClasses } from '../../project/classes';
   import type { OpenedFile } from '../../project/files';
   import { classCounts } from '../../training/examples';
-  import { excerpt } from '../format';
   import { projectLink } from '../routes';
   import { store } from '../state/project.svelte';
   import { Task } from '../state/task.svelte';

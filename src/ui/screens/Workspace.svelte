@@ -10,7 +10,7 @@
   import Label from './Label.svelte';
   import Model from './Model.svelte';
   import Report from './report/Report.svelte';
-  import Review from './Review.svelte';
+  import Review from './review/Review.svelte';
 
   let { id, screen }: { id: string; screen: Screen } = $props();
 
@@ -31,16 +31,16 @@
   const View = $derived(screens.includes(screen) ? VIEWS[screen] : Label);
   const working = $derived({
     label: false,
-    review: session?.valuing.running,
+    review: session?.reviewer.task.running,
     model: session?.training.running || session?.exporting.running,
-    compare: session?.comparer.task.running,
+    compare: session?.comparer.task.running || session?.valueComparer.task.running,
     report: false,
   });
   const failed = $derived({
     label: null,
-    review: session?.valuing.error,
+    review: session?.reviewer.task.error,
     model: session?.training.error ?? session?.exporting.error,
-    compare: session?.comparer.task.error,
+    compare: session?.comparer.task.error ?? session?.valueComparer.task.error,
     report: null,
   });
 

@@ -7,23 +7,14 @@ import type { ComparisonRecord, ComparisonSettings } from '../../project/records
 import { classCounts } from '../../training/examples';
 import type { EngineClient } from './engine-client.svelte';
 import type { Project } from './project.svelte';
-import { Task } from './task.svelte';
+import { ProposedTask } from './proposed-task.svelte';
 
-/** A comparison that is expected to take longer waits for the user's word. */
-const SHORT_SECONDS = 60;
-
-interface Offer {
-  seconds: number;
-  request: ComparisonRequest;
-  record: ComparisonRecord;
-  /** Whether it would replace the points of an unfinished comparison. */
-  discards: boolean;
-}
+const DISCARDS =
+  'Its rows or settings are not those of the unfinished comparison below, so it starts again and replaces that one.';
 
 /** Runs a comparison on a project's labelled rows, and stores each point as it comes. */
 export class Comparer {
-  readonly task = new Task();
-  offer = $state.raw<Offer | null>(null);
+  readonly task = new ProposedTask();
 
   constructor(
     private readonly project: Project,
@@ -38,8 +29,7 @@ export class Comparer {
 
   /** If the last comparison was this one and is unfinished, it resumes. */
   propose(settings: ComparisonSettings): void {
-    this.offer = null;
-    void this.task.run(async (job) => {
+    this.task.propose(async (job) => {
       const { project } = this;
       const { classes, seed } = project.record;
       const { plan, testFile, model, clusterModel } = settings;
@@ -60,19 +50,19 @@ export class Comparer {
         testRows: rows.test.labels.length,
       };
       const discards = this.missing > 0 && project.parts.comparison?.key !== record.key;
-      const offer = { seconds, request, record, discards };
-      if (seconds > SHORT_SECONDS || discards) this.offer = offer;
-      else await this.run(offer, job);
+      return {
+        seconds,
+        warning: discards ? DISCARDS : undefined,
+        work: (later) => this.run(request, record, later),
+      };
     });
   }
 
-  accept(): void {
-    const { offer } = this;
-    this.offer = null;
-    if (offer) void this.task.run((job) => this.run(offer, job));
-  }
-
-  private async run({ request, record }: Offer, job: WatchedJob): Promise<void> {
+  private async run(
+    request: ComparisonRequest,
+    record: ComparisonRecord,
+    job: WatchedJob,
+  ): Promise<void> {
     const stored = this.project.parts.comparison;
     const saved = stored?.key === record.key ? stored.points : [];
     const onPoints = async (points: Point[]): Promise<void> => {

@@ -5,15 +5,17 @@ import { labelledPart, toDataset, type LabelledPart } from '../../data/dataset';
 import type { Item } from '../../data/item';
 import { auditRows } from '../../project/audit';
 import { checkedClasses } from '../../project/classes';
-import type { Lesson } from '../../project/engine';
 import { replay, type Decision, type LabelState, type LogEntry } from '../../project/label-log';
+import type { Lesson } from '../../project/lessons';
 import {
   DEFAULT_SELECTION,
   type Parts,
   type ProjectRecord,
   type SelectionRecord,
 } from '../../project/records';
+import { studyOf } from '../../project/review';
 import { ProjectStore, type StoredProject } from '../../project/store';
+import type { Study } from '../../valuation/study';
 
 export const store = new ProjectStore();
 
@@ -57,11 +59,26 @@ export class Project {
     return labelledPart({ texts: this.texts, labels: this.state.labels }, include);
   }
 
-  lesson(examples: LabelledPart = this.labelled((row) => !this.audit.has(row))): Lesson {
+  /** Whether models are trained on the rows' values. */
+  get robust(): boolean {
+    return this.parts.training?.robust ?? false;
+  }
+
+  study(rows: readonly number[]): Study {
+    const { state, texts, order, record, parts } = this;
+    return studyOf(
+      { state, texts, order, classes: record.classes, trustedFile: parts.trustedFile },
+      rows,
+    );
+  }
+
+  lesson(): Lesson {
+    const examples = this.labelled((row) => !this.audit.has(row));
+    const robust = this.robust ? this.study(examples.rows) : undefined;
     const unlabelled = this.order
-      .filter((row) => this.teachingLabels[row] === null)
+      .filter((row) => this.teachingLabels[row] === null && !this.state.dropped.has(row))
       .map((row) => this.texts[row]);
-    return { examples, unlabelled, classes: this.record.classes, seed: this.record.seed };
+    return { examples, robust, unlabelled, classes: this.record.classes, seed: this.record.seed };
   }
 
   /** Runs a user's action after the earlier ones, so that quick key presses keep their order. */

@@ -152,8 +152,8 @@ export class Queue {
   }
 
   private isUndecided(row: number): boolean {
-    const { labels, skipped } = this.project.state;
-    return labels[row] === null && !skipped.has(row);
+    const { labels, skipped, dropped } = this.project.state;
+    return labels[row] === null && !skipped.has(row) && !dropped.has(row);
   }
 
   private isOpen(row: number): boolean {

@@ -1,13 +1,14 @@
 import type { BackendChoice } from '../../compute/backend';
-import { isTrusted } from '../../project/label-log';
-import type { LabelledTexts } from '../../training/examples';
+import type { FinetuneOptions } from '../../project/lessons';
 import { Comparer } from './comparer.svelte';
 import { EngineClient } from './engine-client.svelte';
 import { lockProject } from './lock';
 import { Pool } from './pool.svelte';
 import { Project, store } from './project.svelte';
 import type { Queue } from './queue.svelte';
+import { Reviewer } from './reviewer.svelte';
 import { Task } from './task.svelte';
+import { ValueComparer } from './value-comparer.svelte';
 
 /** An open project with its workers and its jobs, which go on whichever screen is showing. */
 export class Session {
@@ -15,8 +16,11 @@ export class Session {
   readonly queue: Queue;
   readonly pool: Pool;
   readonly comparer: Comparer;
+  readonly valueComparer: ValueComparer;
+  readonly reviewer: Reviewer;
+  /** Which half of the Compare screen is showing. */
+  comparing = $state<'strategies' | 'methods'>('strategies');
   readonly training = new Task();
-  readonly valuing = new Task();
   readonly exporting = new Task();
 
   private constructor(
@@ -27,6 +31,8 @@ export class Session {
     this.pool = new Pool(project, this.engine);
     this.queue = this.pool.queue;
     this.comparer = new Comparer(project, this.engine);
+    this.valueComparer = new ValueComparer(project, this.engine);
+    this.reviewer = new Reviewer(project, this.engine);
   }
 
   static async open(id: string): Promise<Session> {
@@ -45,7 +51,13 @@ export class Session {
   }
 
   private get jobs(): Task[] {
-    return [this.training, this.valuing, this.exporting, this.comparer.task];
+    return [
+      this.training,
+      this.reviewer.task,
+      this.exporting,
+      this.comparer.task,
+      this.valueComparer.task,
+    ];
   }
 
   chooseBackend(choice: BackendChoice): void {
@@ -54,7 +66,7 @@ export class Session {
     this.pool.embedAll();
   }
 
-  finetune(options: { holdBack: boolean; epochs?: number }): void {
+  finetune(options: FinetuneOptions): void {
     void this.training.run(async (job) => {
       const lesson = this.project.lesson();
       const record = await this.engine.run(job, (engine, ...ticket) =>
@@ -65,32 +77,8 @@ export class Session {
     });
   }
 
-  /** The trusted file's rows, then the rows that the user marked. */
-  trustedRows(): LabelledTexts {
-    const { project } = this;
-    const marked = project.labelled((row) => isTrusted(project.state, row));
-    const { texts = [], labels = [] } = project.parts.trustedFile ?? {};
-    return { texts: [...texts, ...marked.texts], labels: [...labels, ...marked.labels] };
-  }
-
-  findWrongLabels(): void {
-    void this.valuing.run(async (job) => {
-      const { project } = this;
-      const examples = project.labelled((row) => !isTrusted(project.state, row));
-      const [lesson, trusted] = [project.lesson(examples), this.trustedRows()];
-      const valuation = await this.engine.run(job, (engine, ...ticket) =>
-        engine.value(lesson, trusted, ...ticket),
-      );
-      await project.setPart('values', {
-        ...valuation,
-        rows: examples.rows,
-        labels: examples.labels,
-      });
-    });
-  }
-
   close(): void {
-    for (const task of this.jobs) task.cancel();
+    for (const task of [...this.jobs, this.reviewer.reranking]) task.cancel();
     this.pool.close();
     this.engine.close();
     this.unlock();

@@ -1,7 +1,17 @@
 import { messageOf } from '../../compute/faults';
 import { TimeLeft, type WatchedJob, type Progress } from '../../compute/job';
 
-type Work = (job: WatchedJob) => Promise<void>;
+export type Work = (job: WatchedJob) => Promise<void>;
+
+interface Curves {
+  stage: string;
+  /** How many points the stage will have. */
+  total: number;
+  losses: number[];
+  meanValues: number[];
+}
+
+const NO_CURVES: Curves = { stage: '', total: 0, losses: [], meanValues: [] };
 
 /** One kind of long job, as the page shows it: working, failed, cancelled or idle. */
 export class Task {
@@ -10,8 +20,8 @@ export class Task {
   error = $state<string | null>(null);
   progress = $state.raw<Progress | null>(null);
   secondsLeft = $state<number | null>(null);
-  /** The job's loss so far, and how many points it will have. */
-  curve = $state.raw<{ losses: number[]; total: number }>({ losses: [], total: 0 });
+  /** Of the latest stage that had any. */
+  curves = $state.raw(NO_CURVES);
   private controller = new AbortController();
   private work: Work | undefined;
 
@@ -24,13 +34,20 @@ export class Task {
     this.running = true;
     this.cancelled = false;
     this.error = this.progress = this.secondsLeft = null;
-    this.curve = { losses: [], total: 0 };
+    this.curves = NO_CURVES;
     const onProgress = (progress: Progress): void => {
       if (signal.aborted) return;
       this.progress = progress;
       this.secondsLeft = timeLeft.update(progress);
-      if (progress.loss === undefined) return;
-      this.curve = { losses: [...this.curve.losses, progress.loss], total: progress.total };
+      const { stage, total, loss, meanValue } = progress;
+      if (loss === undefined) return;
+      const { losses, meanValues } = this.curves.stage === stage ? this.curves : NO_CURVES;
+      this.curves = {
+        stage,
+        total,
+        losses: [...losses, loss],
+        meanValues: meanValues.concat(meanValue ?? []),
+      };
     };
     try {
       await work({ signal, onProgress });

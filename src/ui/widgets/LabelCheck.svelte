@@ -1,5 +1,6 @@
 <!-- Asks whether one row's label is right. The keys are the same for suspects and for trusted rows. -->
 <script lang="ts">
+  import type { Check } from '../../project/label-log';
   import { onShortcut } from '../keys';
   import type { Session } from '../state/session.svelte';
   import ClassButtons from './ClassButtons.svelte';
@@ -10,7 +11,7 @@
     session: Session;
     /** Undefined when no row is left. */
     item: { row: number; suggestion?: number } | undefined;
-    pickedBy: 'review' | 'trust-check';
+    pickedBy: Check;
   }
 
   let { session, item, pickedBy }: Props = $props();
@@ -19,22 +20,27 @@
   const given = $derived(item ? project.state.labels[item.row]! : -1);
   const suggestion = $derived(item?.suggestion === given ? undefined : item?.suggestion);
 
-  function decide(label: number | undefined): unknown {
+  /** Null drops the row. */
+  function decide(label: number | null | undefined): unknown {
     const row = item?.row;
     return project.act(async () => {
       // A second press before the next row appears must not answer a row that nobody has read.
       if (row === undefined || row !== item?.row || label === undefined) return;
-      const trusted = pickedBy === 'trust-check';
-      await project.append({ kind: 'label', row, classes: [label], trusted, pickedBy });
+      await project.append(
+        label === null
+          ? { kind: 'drop', row, pickedBy }
+          : { kind: 'label', row, classes: [label], trusted: true, pickedBy },
+      );
       void session.queue.refit();
     });
   }
 
   const keep = (): unknown => decide(given);
   const accept = (): unknown => decide(suggestion);
+  const drop = (): unknown => decide(null);
 </script>
 
-<svelte:window onkeydown={onShortcut(() => ({ k: keep, a: accept }))} />
+<svelte:window onkeydown={onShortcut(() => ({ k: keep, a: accept, d: drop }))} />
 
 {#if item}
   <RowText text={project.texts[item.row]} />
@@ -45,6 +51,7 @@
         <kbd>A</kbd> Change to <strong><bdi>{classes[suggestion]}</bdi></strong>
       </button>
     {/if}
+    <button onclick={drop} title="It stays in your file, with no label."><kbd>D</kbd> Drop</button>
     <UndoButton {session} />
   </div>
   <ClassButtons {classes} onpick={decide} />

@@ -2,8 +2,8 @@
   import { describeTimeLeft } from '../../compute/job';
   import { percent } from '../format';
   import type { Task } from '../state/task.svelte';
-  import LossCurve from './LossCurve.svelte';
   import Problem from './Problem.svelte';
+  import StepCurve from './StepCurve.svelte';
 
   /** `kept` says what a failure or a cancel has left untouched. */
   let { task, kept }: { task: Task; kept: string } = $props();
@@ -19,7 +19,14 @@
     <button onclick={() => task.cancel()}>Cancel</button>
   </div>
   <progress value={share || 0} aria-label="Progress"></progress>
-  {#if task.curve.losses.length > 0}<LossCurve {...task.curve} />{/if}
+  {const { losses, meanValues, total } = $derived(task.curves)}
+  {#if losses.length > 0}<StepCurve values={losses} {total} />{/if}
+  {#if meanValues.length > 0}<StepCurve
+      values={meanValues}
+      {total}
+      name="Mean value"
+      hint="stuck at 0 or 1 is a collapse"
+    />{/if}
 {:else if task.cancelled}
   <p class="quiet" role="status">Cancelled. {kept}</p>
 {/if}

@@ -12,6 +12,7 @@
     if (entry?.kind === 'label')
       return `Undid “${record.classes[entry.classes[0]]}” on row ${entry.row + 1}.`;
     if (entry?.kind === 'skip') return `Undid the skip of row ${entry.row + 1}.`;
+    if (entry?.kind === 'drop') return `Brought back row ${entry.row + 1}.`;
     return entry && 'The rows are skipped again.';
   });
 </script>

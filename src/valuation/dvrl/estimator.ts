@@ -1,7 +1,6 @@
 /**
  * DVRL's data value estimator (Yoon et al. 2020): [embedding; label] through layers of 100, 100,
- * 100 and 10, joined with the marginal input, then 10, then one logit. That logit starts at zero
- * and is added to a prior, so the estimator learns a correction.
+ * 100 and 10, joined with the marginal input, then 10, then one logit.
  */
 import type { Matrix } from '../../compute/arrays';
 import { Dense, type DenseNames } from '../../compute/dense';
@@ -9,13 +8,20 @@ import { allocate, compute, scoped, upload } from '../../compute/memory';
 import { ParameterBlock } from '../../compute/parameters';
 import type { Random } from '../../compute/random';
 import type { Span } from '../../compute/span';
-import { AdamW } from '../../training/optimiser';
+import { Optimiser } from '../../training/optimiser';
 
 export interface EstimatorInput {
   /** [rows, embedding + classes] */
   described: Matrix;
   /** [rows, classes]: how far each label is from a trusted head's prediction. */
   marginal: Matrix;
+}
+
+export interface EstimatorSettings {
+  rate: number;
+  clipNorm: number;
+  /** For a logit that corrects a prior. */
+  startsAtZero: boolean;
 }
 
 const TRUNK = ['first', 'second', 'third', 'fourth'] as const;
@@ -25,9 +31,14 @@ type LayerName = (typeof TRUNK)[number] | 'join' | 'marginal' | 'last';
 
 export class Estimator {
   private readonly block: ParameterBlock<DenseNames<LayerName>>;
-  private readonly optimiser: AdamW;
+  private readonly optimiser: Optimiser;
 
-  constructor({ described, marginal }: EstimatorInput, rate: number, random: Random) {
+  constructor(
+    { described, marginal }: EstimatorInput,
+    settings: EstimatorSettings,
+    random: Random,
+  ) {
+    const { rate, clipNorm, startsAtZero } = settings;
     const initial = {} as Record<DenseNames<LayerName>, Float32Array>;
     const add = (name: LayerName, inputs: number, outputs: number, gain = 2): number => {
       initial[`${name}Weight`] = random.normals(inputs * outputs, Math.sqrt(gain / inputs));
@@ -38,12 +49,12 @@ export class Estimator {
     TRUNK.forEach((name, at) => (width = add(name, width, TRUNK_WIDTHS[at])));
     add('join', width, JOINED);
     add('marginal', marginal.columns, JOINED);
-    add('last', JOINED, 1, 0);
+    add('last', JOINED, 1, startsAtZero ? 0 : 1);
     this.block = new ParameterBlock(initial);
-    this.optimiser = new AdamW([{ blocks: [this.block], rate }], { weightDecay: 0, clipNorm: 1 });
+    this.optimiser = new Optimiser([{ blocks: [this.block], rate }], { weightDecay: 0, clipNorm });
   }
 
-  corrections(input: EstimatorInput): Promise<Float32Array> {
+  logits(input: EstimatorInput): Promise<Float32Array> {
     return compute(() => this.trace(input).out);
   }
 

@@ -4,12 +4,16 @@ import * as kernels from './kernels';
 import * as model from './model';
 import * as selection from './selection';
 import { Tally } from './tally';
+import * as valuation from './valuation';
 
 /** Runs one check on a fresh backend. Asking for `webgpu` where there is none throws. */
 export async function runCheck(name, { backend, host, load }) {
   const info = await startBackend(host, backend);
   const tally = new Tally();
   const restart = () => startBackend(host, backend);
-  await { ...kernels, ...model, ...faults, ...selection }[name](tally, { load, restart });
+  await { ...kernels, ...model, ...faults, ...selection, ...valuation }[name](tally, {
+    load,
+    restart,
+  });
   return { ...info, ...tally };
 }

@@ -6,12 +6,12 @@
     curvesOf,
     describeSaving,
     meanOf,
+    rarestClass,
     savingOf,
     type Band,
     type Step,
   } from '../../../experiments/curves';
   import type { ComparisonRecord } from '../../../project/records';
-  import { rarestClass } from '../../../reports/comparison-text';
   import { bandChart, colourOf, type Series } from '../../charts';
   import { percent } from '../../format';
   import Chart from '../../widgets/Chart.svelte';
@@ -28,7 +28,7 @@
     curves.map(({ strategy, steps }) => ({
       name: strategy,
       colour: colourOf(strategy, plan.strategies),
-      points: steps.map((step) => ({ labels: step.labels, ...band(step) })),
+      points: steps.map((step) => ({ x: step.labels, ...band(step) })),
     }));
 </script>
 
@@ -51,7 +51,8 @@
       {#each curves as curve (curve.strategy)}
         <tr>
           <td>
-            <i style:background={colourOf(curve.strategy, plan.strategies)}></i>{curve.strategy}
+            <i class="swatch" style:background={colourOf(curve.strategy, plan.strategies)}
+            ></i>{curve.strategy}
           </td>
           <td>{percent(meanOf(curve, 'accuracy'), 1)}</td>
           <td>{percent(meanOf(curve, 'macroF1'), 1)}</td>
@@ -72,7 +73,7 @@
     title="Share of “{classes[label]}” in the picked rows"
     options={bandChart(
       series(({ shares }) => shares[label]),
-      poolShare,
+      { level: poolShare },
     )}
   />
   <div class="row quiet">
@@ -85,13 +86,3 @@
     <p>The dashed line is its share of the pool, {percent(poolShare, 1)}.</p>
   </div>
 </section>
-
-<style>
-  i {
-    display: inline-block;
-    width: 0.8em;
-    height: 0.8em;
-    margin-inline-end: 0.5em;
-    border-radius: 50%;
-  }
-</style>

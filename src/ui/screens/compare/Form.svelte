@@ -1,7 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { range } from '../../../compute/arrays';
-  import { plural } from '../../../data/table';
   import {
     DEFAULT_PRESET,
     DEFAULT_SEEDS,
@@ -12,14 +11,14 @@
     type Preset,
   } from '../../../experiments/plan';
   import { testRowsOf } from '../../../experiments/split';
-  import { BERT_BASE, MPNET } from '../../../models/pinned';
+  import { MPNET } from '../../../models/pinned';
   import type { ComparisonSettings } from '../../../project/records';
   import { parseStrategy, STRATEGY_NAMES, STRATEGY_SUMMARIES } from '../../../selection/catalogue';
   import type { Project } from '../../state/project.svelte';
-  import { readSecondFile } from '../../state/second-file';
   import { Task } from '../../state/task.svelte';
-  import FileButton from '../../widgets/FileButton.svelte';
   import Problem from '../../widgets/Problem.svelte';
+  import ModelFields from './ModelFields.svelte';
+  import TestFile from './TestFile.svelte';
 
   interface Props {
     project: Project;
@@ -68,14 +67,10 @@
       onstart({ plan, model, clusterModel: clustering ? clusterModel : undefined, testFile });
     });
   }
-
-  function useFile(file: File): void {
-    void checking.run(async () => void (testFile = await readSecondFile(project, file)));
-  }
 </script>
 
 <div class="stack">
-  <div class="strategies" role="group" aria-label="Strategies">
+  <div class="choices" role="group" aria-label="Strategies">
     {#each STRATEGY_NAMES as name (name)}
       <label title={STRATEGY_SUMMARIES[name]}>
         <input type="checkbox" value={name} bind:group={form.strategies} />
@@ -83,19 +78,11 @@
       </label>
     {/each}
   </div>
-  <div class="row">
-    {#if testFile}
-      <p>Scored on {plural(testFile.labels.length, 'row')} from {testFile.name}.</p>
-      <button class="link" onclick={() => (testFile = undefined)}>Remove</button>
-    {:else}
-      <p>Scored on {plural(labelled - poolRows, 'row')} that no strategy can pick.</p>
-      <FileButton label="Use a test file" onfile={useFile} />
-    {/if}
-  </div>
+  <TestFile {project} bind:testFile heldOut={labelled - poolRows} />
   <form class="stack" onsubmit={start}>
     <details>
       <summary>Settings</summary>
-      <div class="row quiet">
+      <div class="row fields quiet">
         <label>
           Start from
           <select onchange={({ currentTarget }) => (form = formOf(PROTOCOLS[currentTarget.value]))}>
@@ -114,13 +101,7 @@
             bind:value={form.batch}
           />
         </label>
-        <label>
-          Learner
-          <select bind:value={form.learner}>
-            <option value="head">quick model</option>
-            <option value="finetune">fine-tuned model</option>
-          </select>
-        </label>
+        <ModelFields bind:learner={form.learner} bind:model={form.model} />
         {#if form.learner === 'finetune'}
           <label>
             Recipe
@@ -130,13 +111,6 @@
             </select>
           </label>
         {/if}
-        <label>
-          Encoder
-          <select bind:value={form.model}>
-            <option value={undefined}>this project's</option>
-            <option value={BERT_BASE}>bert-base-uncased (a 440 MB download)</option>
-          </select>
-        </label>
         {#if form.strategies.includes('representative')}
           <label>Clusters <input required bind:value={form.clusters} /></label>
           <label>
@@ -157,17 +131,3 @@
     <div><button class="primary" disabled={form.strategies.length === 0}>Compare</button></div>
   </form>
 </div>
-
-<style>
-  .strategies {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(10.5rem, 1fr));
-    gap: 0.25rem;
-  }
-  details > div {
-    column-gap: 1.25rem;
-  }
-  input[type='number'] {
-    width: 5rem;
-  }
-</style>

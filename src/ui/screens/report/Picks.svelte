@@ -1,8 +1,9 @@
 <script lang="ts">
   import { stemOf, type Item } from '../../../data/item';
+  import { excerpt } from '../../../data/table';
   import { reasonOf, type LabelState, type Why } from '../../../project/label-log';
   import { STRATEGY_SUMMARIES } from '../../../selection/catalogue';
-  import { count, excerpt } from '../../format';
+  import { count } from '../../format';
 
   let { state, classes, texts }: { state: LabelState; classes: string[]; texts: Item[] } = $props();
 

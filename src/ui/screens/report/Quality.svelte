@@ -34,7 +34,7 @@
       {const points = $derived(
         rounds.map(({ labels, [largest]: share }) => ({
           ...share,
-          labels,
+          x: labels,
           mean: share.hits / share.of,
         })),
       )}

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { sum } from '../../../compute/arrays';
   import { stemOf, type Item } from '../../../data/item';
-  import { plural } from '../../../data/table';
+  import { excerpt, plural } from '../../../data/table';
   import type { Findings } from '../../../reports/findings';
-  import { count, excerpt, percent } from '../../format';
+  import { count, percent } from '../../format';
 
   let { findings, texts }: { findings: Findings; texts: Item[] } = $props();
   const { unreached, regions, rows } = $derived(findings);

@@ -1,0 +1,54 @@
+/** The flags and files of the commands that value rows. */
+import { Option, type Command } from 'commander';
+import { labelledPart } from '../data/dataset';
+import { plural } from '../data/table';
+import {
+  isDvrl,
+  METHOD_FACTS,
+  PREDICTORS,
+  type MethodName,
+  type ValuationOptions,
+} from '../valuation/catalogue';
+import { NO_ROWS, type Study } from '../valuation/study';
+import { say } from './host/terminal';
+import { readLabelled, type Input } from './input';
+import { wholeNumber, type FileOptions } from './options';
+
+export function withValuationOptions(command: Command): Command {
+  return command
+    .option('--finetune', 'fine-tune the encoder first, never on a label that it will judge')
+    .addOption(
+      new Option('--predictor <name>', 'what DVRL trains on each draw (default: linear)').choices(
+        PREDICTORS,
+      ),
+    )
+    .option(
+      '--steps <n>',
+      "DVRL's steps, TMC-Shapley's orders or Data-OOB's heads",
+      wholeNumber(1),
+    );
+}
+
+/** Refuses a flag that none of the methods would heed. */
+export function checkValuationOptions(
+  methods: MethodName[],
+  { predictor, steps }: ValuationOptions,
+): void {
+  if (predictor && !methods.some(isDvrl))
+    throw new Error('--predictor is only for dvrl, dvrl-paper and dvrl-yoon.');
+  if (steps && !methods.some((method) => METHOD_FACTS[method].steps)) {
+    throw new Error(`--steps is not for ${methods.join(', ')}.`);
+  }
+}
+
+export async function readStudy(
+  input: Input,
+  options: FileOptions & { valid?: string },
+): Promise<Study> {
+  const train = labelledPart(input);
+  const unlabelled = input.texts.length - train.rows.length;
+  if (unlabelled > 0) say(`Passed over ${plural(unlabelled, 'row')} with no label.`);
+  if (!options.valid) return { train, trusted: NO_ROWS, classes: input.classes };
+  const valid = await readLabelled(options.valid, options, input.classes);
+  return { train, trusted: labelledPart(valid), classes: valid.classes };
+}

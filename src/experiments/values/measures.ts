@@ -1,0 +1,100 @@
+/** The DVRL paper's three experiments, for one set of values. */
+import { ascending, range, sum } from '../../compute/arrays';
+import { giveWay, type Job } from '../../compute/job';
+import { Random } from '../../compute/random';
+import { score } from '../../evaluation/metrics';
+import type { Learner } from '../../models/config';
+import { classProbabilities, type Head } from '../../models/head';
+import { choosePenalty, pickExamples } from '../../training/cross-validation';
+import type { WeightedTexts } from '../../training/examples';
+import { fitHead } from '../../training/fit-head';
+import { TRAIN, type Base } from '../../training/learners';
+import { isDvrl } from '../../valuation/catalogue';
+import { doubtsOf } from '../../valuation/doubts';
+import { mend, trainWeighted } from '../../valuation/robust';
+import { allRows } from '../../valuation/study';
+import type { Appraisal } from '../../valuation/valuer';
+import type { ValueData } from './conditions';
+import { BASELINE, REMOVED, type Trial } from './plan';
+
+/** The share of the wrong labels among each share of the rows, taken in `order`. */
+export function discovered(
+  order: readonly number[],
+  wrong: readonly boolean[],
+  shares: readonly number[],
+): number[] {
+  const count = (rows: readonly number[]): number => rows.filter((row) => wrong[row]).length;
+  return shares.map(
+    (share) => count(order.slice(0, Math.round(share * order.length))) / count(order),
+  );
+}
+
+export type Remover = (order: number[], job: Job) => Promise<number[]>;
+
+/**
+ * Returns a function that scores a head as the rows are removed in a given order. The head learns
+ * from the training rows alone, on frozen embeddings, with the penalty that suits them as they are.
+ */
+export async function remover(
+  { embedder }: Base,
+  data: ValueData,
+  seed: number,
+  job: Job,
+): Promise<Remover> {
+  const [train, test] = [
+    await embedder.embedLabelled(data.train, job),
+    await embedder.embedLabelled(data.test, job),
+  ];
+  const classes = data.classes.length;
+  const penalty = await choosePenalty(train, classes, new Random(seed), job);
+  const whole = await fitHead(train, { classes, penalty });
+  return async (order, later) => {
+    const accuracies = [];
+    let head: Head = whole;
+    for (const share of REMOVED) {
+      const kept = pickExamples(train, order.slice(Math.round(share * order.length)));
+      if (share > 0) head = await fitHead(kept, { classes, penalty, start: head });
+      accuracies.push(score(await classProbabilities(head, test.embeddings), test.labels).accuracy);
+      await giveWay(later);
+    }
+    return accuracies;
+  };
+}
+
+/**
+ * `auto` mends the rows as `train --robust` does, and DVRL weights them by value, as its paper does.
+ * Other values are no weights, so their lowest rows are left out: as many as `auto` expects to be wrong.
+ */
+function weighted(
+  method: Exclude<Trial['method'], typeof BASELINE>,
+  values: number[],
+  appraisal: Appraisal,
+): Required<WeightedTexts> {
+  if (method === 'auto') return mend(appraisal).examples;
+  const { study, posterior } = appraisal;
+  const lowest = new Set(
+    ascending(values).slice(0, Math.round(sum(doubtsOf(posterior, study.train.labels).chances))),
+  );
+  const own = isDvrl(method) ? values : range(values.length).map((row) => Number(!lowest.has(row)));
+  return { ...allRows(study), weights: [...own, ...study.trusted.labels.map(() => 1)] };
+}
+
+export async function robustAccuracy(
+  base: Base,
+  appraisal: Appraisal,
+  {
+    method,
+    values,
+    learner,
+    seed,
+    test,
+  }: Pick<Trial, 'method' | 'seed'> &
+    Pick<ValueData, 'test'> & { values: number[]; learner: Learner },
+  job: Job,
+): Promise<number> {
+  const settings = { classes: appraisal.study.classes, random: new Random(seed), learner };
+  const trained = await (method === BASELINE
+    ? TRAIN[learner](base, allRows(appraisal.study), settings, job)
+    : trainWeighted(base, appraisal, weighted(method, values, appraisal), settings, job));
+  return score(await trained.predict(test.texts, job), test.labels).accuracy;
+}

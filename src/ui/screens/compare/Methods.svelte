@@ -1,0 +1,31 @@
+<script lang="ts">
+  import { plural } from '../../../data/table';
+  import type { Session } from '../../state/session.svelte';
+  import TaskStatus from '../../widgets/TaskStatus.svelte';
+  import TimeOffer from '../../widgets/TimeOffer.svelte';
+  import MethodResults from './MethodResults.svelte';
+  import MethodsForm from './MethodsForm.svelte';
+
+  let { session, labelled, ready }: { session: Session; labelled: number; ready: boolean } =
+    $props();
+  const { project, valueComparer } = $derived(session);
+  const { task } = $derived(valueComparer);
+  const last = $derived(project.parts.valueComparison);
+</script>
+
+{#if ready}
+  <section class="card" aria-label="Comparison">
+    <h2>Which method finds the most wrong labels?</h2>
+    <p class="quiet">
+      Takes a copy of your {plural(labelled, 'label')} to be right, changes some at random, and lets each
+      method look for those. Mistakes that your file already has will count against every method.
+    </p>
+    <div hidden={task.running || !!task.offer}>
+      <MethodsForm {project} {labelled} onstart={(settings) => valueComparer.propose(settings)} />
+    </div>
+    <TaskStatus {task} kept="What was finished is kept." />
+    <TimeOffer {task} note="Results appear as they come." />
+  </section>
+{/if}
+
+{#if last}<MethodResults record={last} />{/if}

@@ -1,0 +1,103 @@
+import { pickRows, placeRows, range, zeroMatrix } from '../../compute/arrays';
+import type { WatchedJob } from '../../compute/job';
+import type { RowValues } from '../../project/records';
+import { hasVerdict, reranked, waitingRows, type RankedRow } from '../../project/review';
+import { isSlow, type ValuationSettings } from '../../valuation/catalogue';
+import { checkStudy } from '../../valuation/study';
+import type { EngineClient } from './engine-client.svelte';
+import type { Project } from './project.svelte';
+import { ProposedTask } from './proposed-task.svelte';
+import { Task } from './task.svelte';
+
+/** Values a project's labels, and keeps the ranking up to date with the verdicts on them. */
+export class Reviewer {
+  readonly task = new ProposedTask();
+  readonly reranking = new Task();
+  readonly waiting: RankedRow[];
+  /** The row on show. A new ranking never swaps it under the reader's eyes. */
+  private held = $state<number>();
+  private stale = false;
+
+  constructor(
+    private readonly project: Project,
+    private readonly engine: EngineClient,
+  ) {
+    this.waiting = $derived(
+      project.parts.values ? waitingRows(project.parts.values, project.state) : [],
+    );
+  }
+
+  get current(): number | undefined {
+    return this.held !== undefined && this.isOpen(this.held) ? this.held : this.waiting.at(0)?.row;
+  }
+
+  /** Whether the row has a label that nobody has vouched for. */
+  isOpen(row: number): boolean {
+    const { state } = this.project;
+    return state.labels[row] !== null && !hasVerdict(state, row);
+  }
+
+  show(row: number | undefined): void {
+    this.held = row;
+  }
+
+  /** Every row that has or had a label. */
+  rows(): number[] {
+    const { given } = this.project.state;
+    return range(given.length).filter((row) => given[row] !== null);
+  }
+
+  propose(settings: ValuationSettings): void {
+    this.task.propose(async (job) => {
+      const study = this.project.study(this.rows());
+      checkStudy(study, settings.method);
+      const seconds = isSlow(settings)
+        ? await this.engine.run(job, (engine, ...ticket) =>
+            engine.forecastValuation(study, settings, ...ticket),
+          )
+        : 0;
+      return { seconds, work: (later) => this.start(settings, later) };
+    });
+  }
+
+  /** Calls that arrive during a ranking are served by one more after it. */
+  rerank(): void {
+    this.stale = true;
+    if (this.reranking.running || this.task.running) return;
+    void this.reranking.run(async (job) => {
+      const { project } = this;
+      while (this.stale && project.parts.values && this.rows().some((row) => this.isOpen(row))) {
+        this.stale = false;
+        const stored = project.parts.values;
+        const fresh = await this.value({ method: 'auto' }, job, stored);
+        this.held = this.current;
+        await project.setPart('values', reranked(stored, fresh, project.state));
+      }
+    });
+  }
+
+  private async start(settings: ValuationSettings, job: WatchedJob): Promise<void> {
+    this.reranking.cancel();
+    await this.project.setPart('values', await this.value(settings, job));
+    this.held = undefined;
+  }
+
+  private async value(
+    settings: ValuationSettings,
+    job: WatchedJob,
+    earlier?: RowValues,
+  ): Promise<RowValues> {
+    const { classes, seed, rowCount } = this.project.record;
+    const rows = this.rows();
+    const study = this.project.study(rows);
+    // An opinion from before a class was added would rule that class out.
+    const opinion =
+      earlier?.opinion?.columns === classes.length ? pickRows(earlier.opinion, rows) : undefined;
+    const { opinion: given, ...found } = await this.engine.run(job, (engine, ...ticket) =>
+      engine.value(study, { ...settings, seed, opinion }, ...ticket),
+    );
+    const values: RowValues = { ...found, rows: found.rows.map((at) => rows[at]), settings };
+    if (given) placeRows((values.opinion = zeroMatrix(rowCount, classes.length)), rows, given);
+    return values;
+  }
+}

@@ -1,0 +1,88 @@
+/**
+ * Fine-tuning before valuation. An encoder that is trained on a wrong label learns to agree with it,
+ * so two are trained, each on half of the rows and the trusted ones, and each reads the other half.
+ */
+import { placeRows, range, zeroMatrix, type Matrix } from '../compute/arrays';
+import { within, type Job } from '../compute/job';
+import { Random } from '../compute/random';
+import { classProbabilities } from '../models/head';
+import { atFullLength, type Model } from '../models/model';
+import { requireTwoClasses } from '../training/examples';
+import { modelFeatures, scaleToUnitLength } from '../training/features';
+import { ADAX_RECIPE, epochsFor, finetune } from '../training/finetune';
+import { allRows, standingLabels, type Study } from './study';
+
+/** A label that is less likely than this to be right is not learned from. */
+const LEAST_CHANCE = 0.6;
+
+export const crossFitEpochs = (rows: number): number => epochsFor(rows, ADAX_RECIPE, 2);
+
+/** For every row of the study, from the encoder that did not learn it, unless it is trusted. */
+export interface CrossFit {
+  embeddings: Matrix;
+  probabilities: Matrix;
+}
+
+/** For each of the two encoders, the rows that it learns and the rows that it reads. */
+export function dealHalves(
+  study: Study,
+  posterior: Matrix,
+  random: Random,
+): Record<'learned' | 'read', number[]>[] {
+  const labels = standingLabels(study);
+  const order = random
+    .shuffled(range(labels.length))
+    .sort((a, b) => (labels[a] ?? -1) - (labels[b] ?? -1));
+  const isLikely = (row: number): boolean =>
+    labels[row] !== null && posterior.data[row * posterior.columns + labels[row]] >= LEAST_CHANCE;
+  return range(2).map((half) => ({
+    learned: order.filter(
+      (row, at) => (at % 2 !== half || row >= study.train.labels.length) && isLikely(row),
+    ),
+    read: order.filter((_, at) => at % 2 === half),
+  }));
+}
+
+export async function crossFit(
+  base: Model,
+  study: Study,
+  posterior: Matrix,
+  seed: number,
+  job: Job,
+): Promise<CrossFit> {
+  const [{ texts }, standing, { classes }] = [allRows(study), standingLabels(study), study];
+  const embeddings = zeroMatrix(texts.length, base.config.hidden_size);
+  const probabilities = zeroMatrix(texts.length, classes.length);
+  const start = atFullLength(base);
+  for (const [half, { learned, read }] of dealHalves(
+    study,
+    posterior,
+    new Random(seed),
+  ).entries()) {
+    const examples = {
+      texts: learned.map((row) => texts[row]),
+      labels: learned.map((row) => standing[row]!),
+    };
+    requireTwoClasses(
+      examples.labels,
+      'To fine-tune first, the likely labels in each half of the rows',
+    );
+    const recipe = { ...ADAX_RECIPE, epochs: crossFitEpochs(learned.length) };
+    const named = within(job, `Encoder ${half + 1} of 2`);
+    // One seed gives both the same last layer to start from, which keeps their embeddings comparable.
+    const model = await finetune(
+      start,
+      examples,
+      { classes, recipe, random: new Random(seed) },
+      named,
+    );
+    const features = await modelFeatures(
+      model,
+      read.map((row) => texts[row]),
+      named,
+    );
+    placeRows(probabilities, read, await classProbabilities(model.classifier.head, features));
+    placeRows(embeddings, read, scaleToUnitLength(features));
+  }
+  return { embeddings, probabilities };
+}

@@ -1,0 +1,75 @@
+/** What the posterior says of the labels that nobody has checked, in terms for a reviewer. */
+import { argmax, ascending, dot, rowOf, sum, type Matrix } from '../compute/arrays';
+
+export interface Doubts {
+  /** For each row, the chance that its label is wrong. */
+  chances: number[];
+  /** For each row, its likeliest class other than its label. */
+  alternatives: number[];
+}
+
+/** A label is called wrong when that is likelier than not. */
+export const isDoubted = (chance: number): boolean => chance > 0.5;
+
+/** `posterior` has a row for each label. */
+export function doubtsOf(posterior: Matrix, labels: readonly number[]): Doubts {
+  return {
+    chances: labels.map((label, row) => Math.min(sum(rowOf(posterior, row).with(label, 0)), 1)),
+    alternatives: labels.map((label, row) => argmax(rowOf(posterior, row).with(label, -1))),
+  };
+}
+
+export interface Suspect {
+  label: number;
+  alternative: number;
+  chance: number;
+}
+
+/** The expected number of wrong labels, by label and likeliest other class, most first. */
+export function confusions(
+  suspects: readonly Suspect[],
+): (Omit<Suspect, 'chance'> & { rows: number })[] {
+  const pairs = new Map<string, Omit<Suspect, 'chance'> & { rows: number }>();
+  for (const { label, alternative, chance } of suspects) {
+    const key = `${label} ${alternative}`;
+    pairs.set(key, { label, alternative, rows: (pairs.get(key)?.rows ?? 0) + chance });
+  }
+  return [...pairs.values()].filter(({ rows }) => rows >= 1).sort((a, b) => b.rows - a.rows);
+}
+
+const NEIGHBOURS_SHOWN = 3;
+
+/** Of `candidates`, the few nearest to `row` with another label. The embeddings are of unit length. */
+export function nearestDisagreeing(
+  embeddings: Matrix,
+  row: number,
+  labels: readonly (number | null)[],
+  candidates: Iterable<number>,
+): number[] {
+  const others = [...candidates].filter(
+    (other) => labels[other] !== null && labels[other] !== labels[row],
+  );
+  const gaps = others.map((other) => -dot(rowOf(embeddings, row), rowOf(embeddings, other)));
+  return ascending(gaps)
+    .slice(0, NEIGHBOURS_SHOWN)
+    .map((at) => others[at]);
+}
+
+const LOOK_AHEAD = 20;
+/** Below one wrong label in ten, review is slower than it is worth to most people. */
+const LEAST_YIELD = 0.1;
+
+/** What to expect of the next rows, given the chances of those that wait, in the order of review. */
+export function outlook(chances: readonly number[]): {
+  rows: number;
+  wrong: number;
+  pays: boolean;
+} {
+  const next = chances.slice(0, LOOK_AHEAD);
+  const wrong = sum(next);
+  return {
+    rows: next.length,
+    wrong,
+    pays: wrong >= LEAST_YIELD * LOOK_AHEAD || next.some(isDoubted),
+  };
+}

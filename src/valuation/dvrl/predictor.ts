@@ -1,0 +1,29 @@
+/** What DVRL trains on the rows that it draws. Its score on the trusted rows is the reward. */
+import { entriesAt, mean, type Matrix } from '../../compute/arrays';
+import type { Job } from '../../compute/job';
+import { likeliest } from '../../evaluation/metrics';
+
+/** Training rows by number. One that is there twice is learned twice. */
+export type Draw = readonly number[];
+
+export interface Outcome {
+  /** The mean log-loss on trusted rows. */
+  loss: number;
+  accuracy: number;
+}
+
+export interface Predictor {
+  /** Where a draw is costly, how many rows in a batch and draws from it to afford. */
+  limits?: { rows: number; draws: number };
+  /** Trains one predictor on each draw from `batch`, all from the same start, and scores them. */
+  afresh(batch: Draw, draws: readonly Draw[], job: Job): Promise<Outcome[]>;
+  /** Goes on training the one predictor that lasts from step to step, and scores it. */
+  onward(draw: Draw, job: Job): Promise<Outcome>;
+}
+
+export function outcomeOf(probabilities: Matrix, labels: readonly number[]): Outcome {
+  return {
+    loss: -mean(entriesAt(probabilities, labels).map((chance) => Math.log(chance + 1e-12))),
+    accuracy: mean(likeliest(probabilities).map(({ label }, row) => Number(label === labels[row]))),
+  };
+}

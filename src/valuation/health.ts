@@ -1,0 +1,101 @@
+/** Faults of a data set that no valuation is needed to see. */
+import { ascending, evenlySpaced, mean, pickRows, range, type Matrix } from '../compute/arrays';
+import type { Job } from '../compute/job';
+import { nearest } from '../compute/neighbours';
+import { isQuestion, stemOf, wholeText, type Item } from '../data/item';
+import { earlierCopies } from '../data/near-duplicates';
+import type { Embedder } from '../training/embedder';
+import { classCounts } from '../training/examples';
+import { SMALLEST_CLASS } from './study';
+
+export interface Health {
+  /** Groups of near-duplicates whose labels differ. */
+  conflicts: number[][];
+  /** Rows that are far from all others, farthest first. */
+  outliers: number[];
+  tinyClasses: { label: number; rows: number }[];
+  /** Rows that have a near-duplicate among the test rows. */
+  shared: { row: number; testRow: number }[];
+}
+
+const NEIGHBOURS = 5;
+const FEWEST_FOR_OUTLIERS = 50;
+const MOST_COMPARED = 12_000;
+/** Tukey's fence, in interquartile ranges above the third quartile. */
+const FENCE = 2;
+
+/** For each text, the first of its near-duplicates, which may be itself. Blank texts stand alone. */
+function originals(texts: readonly Item[]): number[] {
+  const whole = texts.map(wholeText);
+  const copies = earlierCopies(whole, isQuestion(texts[0]));
+  return whole.map((text, row) => (text.trim() ? (copies.get(row) ?? row) : row));
+}
+
+export function conflictsIn(
+  texts: readonly Item[],
+  labels: readonly (number | null)[],
+): number[][] {
+  const groups = new Map<number, number[]>();
+  originals(texts).forEach((first, row) => {
+    if (labels[row] === null) return;
+    if (!groups.has(first)) groups.set(first, []);
+    groups.get(first)!.push(row);
+  });
+  return [...groups.values()].filter((rows) => rows.some((row) => labels[row] !== labels[rows[0]]));
+}
+
+export function sharedRows(texts: readonly Item[], test: readonly Item[]): Health['shared'] {
+  return originals([...test, ...texts])
+    .slice(test.length)
+    .flatMap((testRow, row) => (testRow < test.length ? { row, testRow } : []));
+}
+
+/** By the mean distance to a row's nearest few. In a large file, those are sought in a sample. */
+export async function outliersIn(embeddings: Matrix, job: Job): Promise<number[]> {
+  if (embeddings.rows < FEWEST_FOR_OUTLIERS) return [];
+  const [all, k] = [range(embeddings.rows), NEIGHBOURS + 1];
+  const sample = evenlySpaced(all, MOST_COMPARED);
+  const { indices, squaredDistances } = await nearest(
+    embeddings,
+    pickRows(embeddings, sample),
+    k,
+    job,
+  );
+  const gaps = all.map((row) => {
+    const places = range(k)
+      .map((at) => row * k + at)
+      .filter((at) => sample[indices[at]] !== row);
+    return mean(places.slice(0, NEIGHBOURS).map((at) => Math.sqrt(squaredDistances[at])));
+  });
+  const order = ascending(gaps);
+  const [low, high] = [0.25, 0.75].map((share) => gaps[order[Math.floor(share * order.length)]]);
+  return order.reverse().filter((row) => gaps[row] > high + FENCE * (high - low) + 1e-2);
+}
+
+export interface Examined {
+  texts: readonly Item[];
+  labels: readonly (number | null)[];
+  classes: number;
+  test?: readonly Item[];
+}
+
+export async function checkHealth(
+  embedder: Embedder,
+  { texts, labels, classes, test = [] }: Examined,
+  job: Job,
+): Promise<Health> {
+  const counts = isQuestion(texts[0])
+    ? []
+    : classCounts(
+        labels.filter((label) => label !== null),
+        classes,
+      );
+  return {
+    conflicts: conflictsIn(texts, labels),
+    outliers: await outliersIn(await embedder.embed(texts.map(stemOf), job), job),
+    tinyClasses: counts.flatMap((rows, label) =>
+      rows > 0 && rows < SMALLEST_CLASS ? { label, rows } : [],
+    ),
+    shared: test.length > 0 ? sharedRows(texts, test) : [],
+  };
+}

@@ -1,0 +1,16 @@
+/** The control: a head fitted on the trusted rows alone. A method that cannot beat it has added nothing. */
+import { entriesAt, type Matrix } from '../../compute/arrays';
+import type { Job } from '../../compute/job';
+import { classProbabilities } from '../../models/head';
+import { fitTunedHead } from '../../training/cross-validation';
+import type { ValuationMethod, ValuationTask } from '../method';
+
+export async function controlBeliefs(
+  { train, trusted, classes, random }: ValuationTask,
+  job: Job,
+): Promise<Matrix> {
+  return classProbabilities(await fitTunedHead(trusted, classes, random, job), train.embeddings);
+}
+
+export const control: ValuationMethod = async (task, job) =>
+  entriesAt(await controlBeliefs(task, job), task.train.labels);

@@ -1,0 +1,81 @@
+/**
+ * The head for methods that refit it thousands of times. It is fitted to one-hot labels by ridge
+ * regression, so that adding or removing a row has a closed form, and each refit is exact.
+ */
+import {
+  chunks,
+  dot,
+  oneHot,
+  pickRows,
+  range,
+  stackRows,
+  transpose,
+  zeroMatrix,
+  type Matrix,
+} from '../../compute/arrays';
+import { inverseFactor, solveWith } from '../../compute/cholesky';
+import { product } from '../../compute/product';
+import { standardised } from '../../compute/spread';
+import { withOnes } from '../../training/fit-head';
+import type { ValuationTask } from '../method';
+
+export const RIDGE = 3;
+export const ROWS_AT_ONCE = 4096;
+
+export interface Regression {
+  inputs: Matrix;
+  /** One-hot labels less their mean, so that a head of zeros favours no class. */
+  targets: Matrix;
+}
+
+export function regressions({
+  train,
+  trusted,
+  classes,
+}: ValuationTask): Record<'train' | 'trusted', Regression> {
+  const inputs = withOnes(standardised(stackRows(train.embeddings, trusted.embeddings)));
+  const part = (first: number, labels: readonly number[]): Regression => {
+    const targets = oneHot(labels, classes);
+    return {
+      inputs: pickRows(
+        inputs,
+        labels.map((_, at) => first + at),
+      ),
+      targets: { ...targets, data: targets.data.map((value) => value - 1 / classes) },
+    };
+  };
+  return { train: part(0, train.labels), trusted: part(train.labels.length, trusted.labels) };
+}
+
+export function pickRegression(
+  { inputs, targets }: Regression,
+  rows: readonly number[],
+): Regression {
+  return { inputs: pickRows(inputs, rows), targets: pickRows(targets, rows) };
+}
+
+/** left' right, for matrices of any number of rows. */
+export async function crossProduct(left: Matrix, right: Matrix): Promise<Matrix> {
+  const total = zeroMatrix(left.columns, right.columns);
+  for (const band of chunks(range(left.rows), ROWS_AT_ONCE)) {
+    const { data } = await product(transpose(pickRows(left, band)), pickRows(right, band));
+    for (let at = 0; at < data.length; at++) total.data[at] += data[at];
+  }
+  return total;
+}
+
+export async function fitRidge({
+  inputs,
+  targets,
+}: Regression): Promise<{ weights: Matrix; factor: Matrix }> {
+  const factor = await inverseFactor(await crossProduct(inputs, inputs), RIDGE);
+  return { weights: await solveWith(factor, await crossProduct(inputs, targets)), factor };
+}
+
+export async function residuals({ inputs, targets }: Regression, weights: Matrix): Promise<Matrix> {
+  const fitted = await product(inputs, weights);
+  return { ...targets, data: targets.data.map((target, at) => target - fitted.data[at]) };
+}
+
+/** The Brier score of `residuals`. */
+export const meanSquaredError = ({ data, rows }: Matrix): number => dot(data, data) / rows;

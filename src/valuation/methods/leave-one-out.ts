@@ -1,0 +1,25 @@
+/**
+ * How much the error on the trusted rows rises when a row is left out (Cook 1977). By Sherman and
+ * Morrison, leaving out x with residual r moves the weights by -P x r' / (1 - x' P x).
+ */
+import { dot, range, rowOf, transpose } from '../../compute/arrays';
+import { product } from '../../compute/product';
+import type { ValuationMethod } from '../method';
+import { crossProduct, fitRidge, regressions, residuals } from './least-squares';
+
+export const leaveOneOut: ValuationMethod = async (task) => {
+  const { train, trusted } = regressions(task);
+  const { weights, factor } = await fitRidge(train);
+  const [own, theirs] = [await residuals(train, weights), await residuals(trusted, weights)];
+  const moves = await product(train.inputs, await product(transpose(factor), factor));
+  // The trusted rows' error is quadratic in the move: these are its slope and its curvature.
+  const slopes = await product(moves, await crossProduct(trusted.inputs, theirs));
+  const bends = await product(moves, await crossProduct(trusted.inputs, trusted.inputs));
+  return range(own.rows).map((row) => {
+    const [move, residual] = [rowOf(moves, row), rowOf(own, row)];
+    const stretch = 1 / (1 - dot(move, rowOf(train.inputs, row)));
+    const linear = 2 * stretch * dot(rowOf(slopes, row), residual);
+    const quadratic = stretch ** 2 * dot(rowOf(bends, row), move) * dot(residual, residual);
+    return (linear + quadratic) / theirs.rows;
+  });
+};

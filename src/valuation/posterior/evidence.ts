@@ -1,0 +1,180 @@
+/**
+ * What the other rows say of each row's class. Two models give scores, and both can leave a row
+ * out exactly without a refit: kernel ridge regression, and the cosine to each class's mean.
+ * The costly part depends on the texts alone, so it is done once for any number of labellings.
+ */
+import {
+  ascending,
+  chunks,
+  dot,
+  evenlySpaced,
+  matrixOf,
+  oneHot,
+  pickRows,
+  placeRows,
+  range,
+  rowOf,
+  transpose,
+  zeroMatrix,
+  type Matrix,
+} from '../../compute/arrays';
+import { inverseFactor, solveWith } from '../../compute/cholesky';
+import { checkpoint, giveWay, type Job } from '../../compute/job';
+import { squaredLengths } from '../../compute/neighbours';
+import { product } from '../../compute/product';
+import { Random } from '../../compute/random';
+import { centred, standardised, widestDirection } from '../../compute/spread';
+import { addCosines, wordings, type Wording } from './wording';
+
+const WORDING_WEIGHT = 1.5;
+const RIDGE = 1.5;
+/** Trusted labels have less noise to be smoothed away. */
+const TRUSTED_RIDGE = RIDGE / 2;
+/** A group's cost is cubic, so a larger file is split into groups of similar rows. */
+const LARGEST_GROUP = 3000;
+/** Groups shrink to keep their factors within this many floats, down to the smallest size. */
+const MOST_FLOATS = 2 ** 26;
+const SMALLEST_GROUP = 500;
+
+interface Points {
+  vectors: Matrix;
+  wordings: Wording[];
+}
+
+interface Group {
+  rows: readonly number[];
+  factor: Matrix;
+  /** Of the regularised kernel's inverse. */
+  diagonal: Float32Array;
+}
+
+async function kernel(
+  points: Points,
+  left: readonly number[],
+  right: readonly number[],
+): Promise<Matrix> {
+  const [a, b] = [pickRows(points.vectors, left), pickRows(points.vectors, right)];
+  const [aLengths, bLengths] = [squaredLengths(a), squaredLengths(b)];
+  const result = await product(a, transpose(b));
+  for (let row = 0; row < a.rows; row++) {
+    const own = rowOf(result, row);
+    for (let at = 0; at < b.rows; at++)
+      own[at] = Math.exp(2 * own[at] - aLengths[row] - bLengths[at]);
+  }
+  const wordingOf = (row: number): Wording => points.wordings[row];
+  addCosines(result, WORDING_WEIGHT, left.map(wordingOf), right.map(wordingOf));
+  return result;
+}
+
+async function groupOf(
+  points: Points,
+  rows: readonly number[],
+  ridge: number,
+  job: Job,
+): Promise<Group> {
+  const factor = await inverseFactor(await kernel(points, rows, rows), ridge, job);
+  return { rows, factor, diagonal: squaredLengths(transpose(factor)) };
+}
+
+/** Halves the rows across their widest direction until the parts are small enough. */
+function split(vectors: Matrix, rows: number[], most: number, random: Random): number[][] {
+  if (rows.length <= most) return [rows];
+  const { direction } = widestDirection(
+    centred(pickRows(vectors, evenlySpaced(rows, 1000))),
+    random,
+  );
+  const order = ascending(rows.map((row) => dot(rowOf(vectors, row), direction))).map(
+    (at) => rows[at],
+  );
+  return chunks(order, Math.ceil(rows.length / 2)).flatMap((half) =>
+    split(vectors, half, most, random),
+  );
+}
+
+/** Each row's fitted targets had it been left out, and the weights of the fit to all rows. */
+async function fitGroup(
+  { rows, factor, diagonal }: Group,
+  shares: Matrix,
+): Promise<{ leftOut: Matrix; weights: Matrix }> {
+  const { columns } = shares;
+  const targets = matrixOf(rows.length, columns, (at) =>
+    rowOf(shares, rows[at]).map((share) => share - 1 / columns),
+  );
+  const weights = await solveWith(factor, targets);
+  const data = targets.data.map(
+    (target, at) => target - weights.data[at] / diagonal[Math.floor(at / columns)],
+  );
+  return { leftOut: { ...targets, data }, weights };
+}
+
+export class Evidence {
+  private trusted: Group | undefined;
+
+  private constructor(
+    private readonly points: Points,
+    private readonly groups: Group[],
+  ) {}
+
+  static async gather(embeddings: Matrix, texts: readonly string[], job: Job): Promise<Evidence> {
+    const stage = 'Comparing the rows';
+    await checkpoint(job, { stage, done: 0, total: 1 });
+    const points = { vectors: standardised(embeddings), wordings: wordings(texts) };
+    const most = Math.min(Math.max(MOST_FLOATS / texts.length, SMALLEST_GROUP), LARGEST_GROUP);
+    const parts = split(points.vectors, range(texts.length), most, new Random(0));
+    const groups: Group[] = [];
+    for (const rows of parts) {
+      groups.push(await groupOf(points, rows, RIDGE, job));
+      await checkpoint(job, { stage, done: groups.length, total: parts.length });
+    }
+    return new Evidence(points, groups);
+  }
+
+  /** Each model's scores, [rows, classes]. `shares` has each row's class, or its chances of each. */
+  async fromOthers(shares: Matrix, job: Job): Promise<Matrix[]> {
+    const scores = zeroMatrix(shares.rows, shares.columns);
+    for (const group of this.groups) {
+      placeRows(scores, group.rows, (await fitGroup(group, shares)).leftOut);
+      await giveWay(job);
+    }
+    return [scores, await this.cosinesToMeans(shares)];
+  }
+
+  /** The same for every row, by models that know only the rows with a label here. */
+  async fromFew(labels: readonly (number | null)[], classes: number, job: Job): Promise<Matrix[]> {
+    const all = range(labels.length);
+    const rows = evenlySpaced(
+      all.filter((row) => labels[row] !== null),
+      LARGEST_GROUP,
+    );
+    if (this.trusted?.rows.join() !== rows.join()) {
+      this.trusted = await groupOf(this.points, rows, TRUSTED_RIDGE, job);
+    }
+    const shares = oneHot(labels, classes);
+    const { leftOut, weights } = await fitGroup(this.trusted, shares);
+    const scores = zeroMatrix(labels.length, classes);
+    for (const band of chunks(all, LARGEST_GROUP)) {
+      placeRows(scores, band, await product(await kernel(this.points, band, rows), weights));
+      await giveWay(job);
+    }
+    placeRows(scores, rows, leftOut);
+    return [scores, await this.cosinesToMeans(shares)];
+  }
+
+  /** A row's own part is taken out of each mean first. */
+  private async cosinesToMeans(shares: Matrix): Promise<Matrix> {
+    const { vectors } = this.points;
+    const totals = zeroMatrix(shares.columns, vectors.columns);
+    for (const band of chunks(range(shares.rows), LARGEST_GROUP)) {
+      const { data } = await product(transpose(pickRows(shares, band)), pickRows(vectors, band));
+      data.forEach((value, at) => (totals.data[at] += value));
+    }
+    const [ownLengths, totalLengths] = [squaredLengths(vectors), squaredLengths(totals)];
+    const dots = await product(vectors, transpose(totals));
+    const data = dots.data.map((both, at) => {
+      const [share, own] = [shares.data[at], ownLengths[Math.floor(at / dots.columns)]];
+      const rest = totalLengths[at % dots.columns] - 2 * share * both + share ** 2 * own;
+      return (both - share * own) / Math.sqrt(Math.max(rest, 0) + 1e-3);
+    });
+    return { ...dots, data };
+  }
+}

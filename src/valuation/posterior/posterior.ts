@@ -1,0 +1,202 @@
+/**
+ * Each row's true class, given its text and the label that it carries.
+ *
+ * The other rows give a belief, and a table of how labels go wrong turns it into a posterior. Both
+ * are fitted to the labels themselves, so no trusted row is needed. Mistakes that people make
+ * consistently look right to such a model; a fair sample of trusted rows can expose those.
+ */
+import {
+  argmax,
+  dot,
+  entriesAt,
+  matrixOf,
+  mean,
+  oneHot,
+  pickRows,
+  range,
+  rowOf,
+  sum,
+  type Matrix,
+} from '../../compute/arrays';
+import { checkpoint, giveWay, type Job } from '../../compute/job';
+import { normaliseRows, sigmoid } from '../../compute/logistic';
+import { beliefsOf, fitCorrection, fitWeights, usualWeights } from './calibrate';
+import type { Evidence } from './evidence';
+import { countedNoise, evenNoise, type Given } from './noise';
+
+/** What is held of each row of the evidence. */
+export interface Claims {
+  classes: number;
+  /** The label in question. */
+  given: Given;
+  /** The true class, where a person has vouched for it. */
+  known: Given;
+  /** The same, but only for rows that were not chosen for their label or their difficulty. */
+  fair: Given;
+}
+
+interface Explanation {
+  /** From the other rows alone. */
+  beliefs: Matrix;
+  likelihood: Matrix;
+}
+
+const FIRST_NOISE_RATE = 0.2;
+const TURNS = 4;
+const PULLS = [1, 10, 100, 1000];
+const FEWEST_FAIR = 20;
+const FAIR_PULL = 3;
+/** In log-odds: the fair rows must do clearly better alone before the rest are distrusted. */
+const BENEFIT_OF_DOUBT = 1.5;
+
+const OPINION_WEIGHT = 0.4;
+
+const withKnown = (matrix: Matrix, known: Given): Matrix => {
+  const sure = oneHot(known, matrix.columns);
+  return matrixOf(matrix.rows, matrix.columns, (row) =>
+    rowOf(known[row] === null ? matrix : sure, row),
+  );
+};
+
+function posteriorOf({ beliefs, likelihood }: Explanation): Matrix {
+  const data = beliefs.data.map((belief, at) => (belief + 1e-12) * likelihood.data[at]);
+  return normaliseRows({ ...beliefs, data });
+}
+
+function logLikelihood({ beliefs, likelihood }: Explanation): number {
+  return sum(
+    range(beliefs.rows).map((row) => Math.log(dot(rowOf(beliefs, row), rowOf(likelihood, row)))),
+  );
+}
+
+/** `shares[row]` of the second, and the rest of the first. */
+function blend(first: Matrix, second: Matrix, shares: readonly number[]): Matrix {
+  const data = first.data.map(
+    (value, at) => value + shares[Math.floor(at / first.columns)] * (second.data[at] - value),
+  );
+  return { ...first, data };
+}
+
+/**
+ * Fits the models' weights and the noise in turn. Rows that were checked for being suspect bias
+ * neither, since the choice rested on nothing that is not in the fit (Rubin's missing at random).
+ */
+async function explain(
+  scores: Matrix[],
+  { classes, given, known }: Claims,
+  job: Job,
+): Promise<Explanation> {
+  let weights = usualWeights(scores.length);
+  const fit = {
+    beliefs: beliefsOf(scores, weights),
+    likelihood: evenNoise(given, classes, FIRST_NOISE_RATE),
+  };
+  for (let turn = 0; turn < TURNS; turn++) {
+    weights = await fitWeights(scores, withKnown(fit.likelihood, known), weights);
+    const beliefs = (fit.beliefs = beliefsOf(scores, weights));
+    for (let step = 0; step < 3; step++) {
+      const tables = PULLS.map(countedNoise(withKnown(posteriorOf(fit), known), given));
+      const fits = tables.map((table) =>
+        logLikelihood({ beliefs: withKnown(beliefs, known), likelihood: table }),
+      );
+      fit.likelihood = tables[argmax(fits)];
+    }
+    await giveWay(job);
+  }
+  return fit;
+}
+
+/**
+ * The view from the fair rows alone, and for each row how far to take it: the chance that this
+ * view predicts those rows better than the whole file does. It knows nothing of a class that it lacks.
+ */
+async function secondView(
+  evidence: Evidence,
+  { classes, given, fair }: Claims,
+  whole: Matrix,
+  job: Job,
+): Promise<(Explanation & { shares: number[] }) | null> {
+  const rows = range(fair.length).filter((row) => fair[row] !== null);
+  const labels = rows.map((row) => fair[row]!);
+  const covered = new Set<number | null>(labels);
+  if (rows.length < FEWEST_FAIR || covered.size < 2) return null;
+  const scores = await evidence.fromFew(fair, classes, job);
+  const weights = await fitWeights(
+    scores.map((each) => pickRows(each, rows)),
+    oneHot(labels, classes),
+  );
+  const beliefs = beliefsOf(scores, weights);
+
+  const [own, others] = [beliefs, whole].map((each) => entriesAt(pickRows(each, rows), labels));
+  const gains = own.map((chance, at) => Math.log((chance + 1e-3) / (others[at] + 1e-3)));
+  const gain = mean(gains);
+  const error = Math.sqrt(mean(gains.map((each) => (each - gain) ** 2)) / rows.length);
+  // A logistic curve at 1.7 z is close to the normal one at z.
+  const share = sigmoid((1.7 * gain) / (error + 1e-6) - BENEFIT_OF_DOUBT);
+  const shares = given.map((label, row) =>
+    covered.has(label) && covered.has(argmax(rowOf(whole, row))) ? share : 0,
+  );
+  return { beliefs, likelihood: countedNoise(withKnown(beliefs, fair), given)(FAIR_PULL), shares };
+}
+
+/** A weighted geometric mean. There is no opinion of a row of zeros, or of one past the end. */
+function withOpinion(beliefs: Matrix, opinion: Matrix): Matrix {
+  const blended = matrixOf(beliefs.rows, beliefs.columns, (row) => {
+    const [own, other] = [rowOf(beliefs, row), rowOf(opinion, row)];
+    if (!other.some(Boolean)) return own;
+    return own.map(
+      (belief, at) =>
+        (belief + 1e-12) ** (1 - OPINION_WEIGHT) * (other[at] + 1e-12) ** OPINION_WEIGHT,
+    );
+  });
+  return normaliseRows(blended);
+}
+
+/** Moves each label's chance of being wrong in line with how the checked labels turned out. */
+async function corrected(posterior: Matrix, { given, known }: Claims): Promise<Matrix> {
+  const checked = range(given.length).filter((row) => given[row] !== null && known[row] !== null);
+  if (checked.length === 0) return posterior;
+  const doubt = (row: number): number => sum(rowOf(posterior, row).with(given[row]!, 0));
+  const correct = await fitCorrection(
+    checked.map(doubt),
+    checked.map((row) => given[row] !== known[row]),
+  );
+  return matrixOf(posterior.rows, posterior.columns, (row) => {
+    const [chances, label] = [rowOf(posterior, row), given[row]];
+    if (label === null) return chances;
+    const before = doubt(row);
+    const after = correct(before);
+    return chances.map((chance) => (chance * after) / before).with(label, 1 - after);
+  });
+}
+
+/** [rows, classes]. `opinion` has probabilities for the first rows, from models that never saw their labels. */
+export async function labelPosterior(
+  evidence: Evidence,
+  claims: Claims,
+  job: Job,
+  opinion?: Matrix,
+): Promise<Matrix> {
+  const { classes, given, known } = claims;
+  const report = (done: number): Promise<void> =>
+    checkpoint(job, { stage: 'Weighing the evidence', done, total: 3 });
+  const explainFrom = async (shares: Matrix): Promise<Explanation> =>
+    explain(await evidence.fromOthers(withKnown(shares, known), job), claims, job);
+
+  await report(0);
+  const labels = oneHot(given, classes);
+  given.forEach((label, row) => label === null && rowOf(labels, row).fill(1 / classes));
+  const first = await explainFrom(labels);
+  await report(1);
+  const second = await secondView(evidence, claims, first.beliefs, job);
+  const mixed = (part: keyof Explanation, fit: Explanation): Matrix =>
+    second ? blend(fit[part], second[part], second.shares) : fit[part];
+  await report(2);
+  // The rows now teach what they probably are, and no longer what they are labelled.
+  const last = await explainFrom(
+    posteriorOf({ beliefs: mixed('beliefs', first), likelihood: mixed('likelihood', first) }),
+  );
+  const beliefs = opinion ? withOpinion(last.beliefs, opinion) : last.beliefs;
+  const posterior = posteriorOf({ beliefs, likelihood: mixed('likelihood', last) });
+  return withKnown(await corrected(posterior, claims), known);
+}

@@ -1,0 +1,116 @@
+/**
+ * Training on the values. A label that is probably right counts for its chance of being so. One that
+ * is probably wrong gives way to another class where that is fairly sure, and is otherwise left out.
+ */
+import { entriesAt, mean, range } from '../compute/arrays';
+import type { Job } from '../compute/job';
+import { likeliest } from '../evaluation/metrics';
+import type { Learner } from '../models/config';
+import { choosePenalty } from '../training/cross-validation';
+import { requireTwoClasses, type WeightedTexts } from '../training/examples';
+import { fitHead } from '../training/fit-head';
+import {
+  TRAIN,
+  withHead,
+  type Base,
+  type Trained,
+  type TrainingSettings,
+} from '../training/learners';
+import { isMostlyUnlabelled } from '../training/pool-head';
+import { allRows, checkStudy, claimsOf, standingLabels, tinyClasses, type Study } from './study';
+import type { Appraisal, Valuer } from './valuer';
+
+const SURE_ENOUGH_TO_RELABEL = 0.8;
+
+export interface Mending {
+  /** The training rows and then the trusted ones. A row that is left out has the weight zero. */
+  examples: Required<WeightedTexts>;
+  relabelled: number;
+  leftOut: number;
+}
+
+export function mend({ study, posterior }: Appraisal): Mending {
+  const standing = standingLabels(study);
+  const guesses = likeliest(posterior);
+  const isKept = (row: number): boolean => guesses[row].label === standing[row];
+  // A class must not vanish for being too small to judge, or too hard.
+  const surviving = new Set(standing.filter((_, row) => isKept(row)));
+  const tiny = new Set<number | null>(tinyClasses(study));
+  const rows = guesses.map(({ label, confidence }, row) => {
+    const own = standing[row];
+    if (own === null) return { label, weight: 0 };
+    if (tiny.has(own) || !surviving.has(own)) return { label: own, weight: 1 };
+    return { label, weight: isKept(row) || confidence >= SURE_ENOUGH_TO_RELABEL ? confidence : 0 };
+  });
+  return {
+    examples: {
+      texts: allRows(study).texts,
+      labels: rows.map(({ label }) => label),
+      weights: rows.map(({ weight }) => weight),
+    },
+    relabelled: rows.filter(({ label, weight }, row) => weight > 0 && label !== standing[row])
+      .length,
+    leftOut: rows.filter(({ weight }, row) => weight === 0 && standing[row] !== null).length,
+  };
+}
+
+/** Trains on every row of the study, the trusted ones too, with the given labels and weights. */
+export async function trainWeighted(
+  base: Base,
+  { study, posterior }: Appraisal,
+  { texts, labels, weights }: Required<WeightedTexts>,
+  { learner, ...settings }: TrainingSettings & { learner: Learner },
+  job: Job,
+): Promise<Trained> {
+  const used = range(texts.length).filter((row) => weights[row] > 0);
+  const pick = <T>(list: T[]): T[] => used.map((row) => list[row]);
+  requireTwoClasses(pick(labels), 'The labels that are likely to be right');
+  const poolRows = texts.length + (settings.unlabelled?.length ?? 0);
+  if (learner === 'finetune' || isMostlyUnlabelled(texts.length, poolRows)) {
+    return TRAIN[learner](
+      base,
+      { texts: pick(texts), labels: pick(labels), weights: pick(weights) },
+      settings,
+      job,
+    );
+  }
+
+  // Mended labels flatter a weak penalty. So it is chosen on the labels as given, allowing for noise.
+  const { classes, given, known } = claimsOf(study);
+  const observed = labels.map((label, row) => known[row] ?? given[row] ?? label);
+  const doubts = entriesAt(posterior, observed)
+    .filter((_, row) => known[row] === null)
+    .map((chance) => 1 - chance);
+  const noise = doubts.length > 0 ? mean(doubts) : 0;
+  const examples = { embeddings: await base.embedder.embed(texts, job), labels };
+  const penalty = await choosePenalty(examples, classes, settings.random, job, {
+    rowWeights: weights,
+    chancesOf: (probabilities) =>
+      entriesAt(probabilities, observed).map((chance, row) =>
+        known[row] === null
+          ? (1 - noise) * chance + (noise * (1 - chance)) / (classes - 1)
+          : chance,
+      ),
+  });
+  return withHead(
+    base,
+    await fitHead(examples, { classes, penalty, rowWeights: weights }),
+    settings.classes,
+  );
+}
+
+export type RobustlyTrained = Trained &
+  Omit<Mending, 'examples'> & { rows: number; warnings: string[] };
+
+export async function trainRobustly(
+  valuer: Valuer,
+  study: Study,
+  settings: TrainingSettings & { learner: Learner },
+  job: Job,
+): Promise<RobustlyTrained> {
+  const warnings = checkStudy(study, 'auto');
+  const appraisal = await valuer.appraise(study, {}, job);
+  const { examples, ...counts } = mend(appraisal);
+  const trained = await trainWeighted(valuer.base, appraisal, examples, settings, job);
+  return { ...trained, ...counts, rows: examples.weights.filter(Boolean).length, warnings };
+}

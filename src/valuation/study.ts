@@ -1,0 +1,124 @@
+/** The rows to be valued, and what people have said of them. */
+import { range } from '../compute/arrays';
+import { isQuestion } from '../data/item';
+import { plural, quoted } from '../data/table';
+import {
+  classCounts,
+  joinTexts,
+  pickTexts,
+  requireTwoClasses,
+  type LabelledTexts,
+} from '../training/examples';
+import { METHOD_FACTS, type MethodName } from './catalogue';
+import type { Claims } from './posterior/posterior';
+
+export interface Verdict {
+  /** A training row. */
+  row: number;
+  /** Its true class, or null if it was dropped. */
+  label: number | null;
+  /** How the person came to see it: in a random sample, while labelling, or for being suspect. */
+  source: 'sample' | 'labelling' | 'review';
+}
+
+export interface Study {
+  train: LabelledTexts;
+  /** Further rows, whose labels are taken to be right. There may be none. */
+  trusted: LabelledTexts;
+  classes: string[];
+  verdicts?: Verdict[];
+}
+
+export const NO_ROWS: LabelledTexts = { texts: [], labels: [] };
+
+/** With fewer rows, the others of a class are too few to vouch for each one. */
+export const SMALLEST_CLASS = 5;
+const FEW_TRUSTED_ROWS = 100;
+const FEW_ROWS = 50;
+
+/** The training rows and then the trusted ones. Everything below numbers rows in that order. */
+export const allRows = ({ train, trusted }: Study): LabelledTexts => joinTexts(train, trusted);
+
+/** The same study, of some of its training rows. */
+export function pickStudy(study: Study, rows: number[]): Study {
+  const places = new Map(rows.map((row, at) => [row, at]));
+  const verdicts = study.verdicts
+    ?.filter(({ row }) => places.has(row))
+    .map((each) => ({ ...each, row: places.get(each.row)! }));
+  return { ...study, train: pickTexts(study.train, rows), verdicts };
+}
+
+export function claimsOf({ train, trusted, classes, verdicts = [] }: Study): Claims {
+  const given: (number | null)[] = [...train.labels, ...trusted.labels.map(() => null)];
+  const known: (number | null)[] = [...train.labels.map(() => null), ...trusted.labels];
+  const fair = [...known];
+  for (const { row, label, source } of verdicts) {
+    known[row] = label;
+    if (source === 'sample') fair[row] = label;
+    // Such a label was never checked against another, so it says nothing of how labels go wrong.
+    if (source === 'labelling' || label === null) given[row] = null;
+  }
+  return { classes: classes.length, given, known, fair };
+}
+
+/** Each row's label as it now stands, or null if it was dropped. */
+export function standingLabels(study: Study): (number | null)[] {
+  const { given, known } = claimsOf(study);
+  return given.map((label, row) => known[row] ?? label);
+}
+
+/**
+ * The rows that a method values, and those that it measures them against. Rows decided in review
+ * are the hardest, and would skew that measure, so they stay with the first under their new labels.
+ */
+export function rolesOf(study: Study): Record<'valued' | 'judges', number[]> {
+  const { given, known, fair } = claimsOf(study);
+  const isJudge = (row: number): boolean =>
+    known[row] !== null && (fair[row] !== null || given[row] === null);
+  const rows = range(given.length);
+  return {
+    valued: rows.filter((row) => given[row] !== null && !isJudge(row)),
+    judges: rows.filter(isJudge),
+  };
+}
+
+export function tinyClasses(study: Study): number[] {
+  const counts = classCounts(
+    standingLabels(study).filter((label) => label !== null),
+    study.classes.length,
+  );
+  return range(counts.length).filter(
+    (label) => counts[label] > 0 && counts[label] < SMALLEST_CLASS,
+  );
+}
+
+/** Throws, with the cause, if the method cannot value these rows. Otherwise returns any warnings. */
+export function checkStudy(study: Study, method: MethodName): string[] {
+  const [standing, { valued, judges }] = [standingLabels(study), rolesOf(study)];
+  if (valued.length === 0) throw new Error('There are no labelled rows to value.');
+  if (isQuestion(study.train.texts[0]))
+    throw new Error('Winnow cannot value multiple-choice rows.');
+  const labelsOf = (rows: number[]): number[] => rows.map((row) => standing[row]!);
+  requireTwoClasses(labelsOf([...valued, ...judges]));
+  const { needsTrusted } = METHOD_FACTS[method];
+  if (needsTrusted) requireTwoClasses(labelsOf(judges), `For ${method}, the trusted rows`);
+
+  const named = (labels: number[]): string => quoted(labels.map((label) => study.classes[label]));
+  const covered = new Set(labelsOf(judges));
+  const uncovered = [...new Set(labelsOf(valued))].filter((label) => !covered.has(label));
+  const [tiny, rows] = [tinyClasses(study), valued.length + judges.length];
+  return [
+    judges.length > 0 &&
+      uncovered.length > 0 &&
+      `No trusted row is labelled ${named(uncovered)}, so values for those labels are less reliable.`,
+    needsTrusted &&
+      judges.length < FEW_TRUSTED_ROWS &&
+      `With only ${judges.length} trusted rows, expect right labels among the lowest values.`,
+    tiny.length > 0 &&
+      `Fewer than ${SMALLEST_CLASS} rows are labelled ${named(tiny)}, so they may look wrong when they are not.`,
+    rows < FEW_ROWS &&
+      `With only ${plural(rows, 'labelled row')}, there is little to judge each one by.`,
+    new Set(allRows(study).texts).size === 1 &&
+      'Every row has the same text, so nothing tells right labels from wrong ones.',
+  ].filter((warning) => warning !== false);
+}

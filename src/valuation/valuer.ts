@@ -1,0 +1,155 @@
+/** From texts to values: embedding, the posterior that every method starts from, and the method. */
+import { ascending, entriesAt, pickRows, range, type Matrix } from '../compute/arrays';
+import type { Job } from '../compute/job';
+import { trimMemory } from '../compute/memory';
+import { Random } from '../compute/random';
+import { stemOf, type Item } from '../data/item';
+import { likeliest } from '../evaluation/metrics';
+import type { LabelledEmbeddings, LabelledTexts } from '../training/examples';
+import type { Base } from '../training/learners';
+import { isDvrl, stepsOf, trainsEncoder, type ValuationSettings } from './catalogue';
+import { crossFit } from './cross-fit';
+import { doubtsOf, type Doubts } from './doubts';
+import { diagnose } from './dvrl/diagnosis';
+import { EncoderPredictor } from './dvrl/encoder-predictor';
+import type { Valuation } from './method';
+import { METHODS } from './methods';
+import { Evidence } from './posterior/evidence';
+import { labelPosterior } from './posterior/posterior';
+import { allRows, checkStudy, claimsOf, rolesOf, standingLabels, type Study } from './study';
+
+/** What is known of every row of a study before any method runs. */
+export interface Appraisal {
+  study: Study;
+  embeddings: Matrix;
+  /** [rows, classes]: the chances of each row's true class. */
+  posterior: Matrix;
+  /** The fine-tuned encoders' probabilities for the training rows, if they were asked for. */
+  opinion?: Matrix;
+}
+
+/** `rows` are the training rows that were valued, and `labels` the labels that they were valued with. */
+export type RowValuation = Valuation & Record<'rows' | 'labels', number[]>;
+
+export type Findings = RowValuation & Doubts & Pick<Appraisal, 'opinion'>;
+
+export type ValuationRequest = ValuationSettings & { seed: number; opinion?: Matrix };
+
+interface Reading {
+  texts: Item[];
+  embeddings: Matrix;
+  evidence: Evidence;
+}
+
+const STAND_INS = 5;
+
+/** A class with no trusted row would be judged wholly wrong, so its surest rows stand in. */
+function standIns(labels: number[], chances: number[], covered: Set<number>): number[] {
+  const surest = ascending(chances).reverse();
+  return [...new Set(labels)]
+    .filter((label) => !covered.has(label))
+    .flatMap((label) => surest.filter((at) => labels[at] === label).slice(0, STAND_INS));
+}
+
+export class Valuer {
+  /** Kept so that the same texts under other labels are judged at once. */
+  private last: Reading | undefined;
+
+  constructor(readonly base: Base) {}
+
+  async run(study: Study, request: ValuationRequest, job: Job): Promise<Findings> {
+    checkStudy(study, request.method);
+    const appraisal = await this.appraise(study, request, job);
+    const valuation = await this.value(appraisal, request, request.seed, job);
+    const doubts = doubtsOf(pickRows(appraisal.posterior, valuation.rows), valuation.labels);
+    return { ...valuation, ...doubts, opinion: appraisal.opinion };
+  }
+
+  /** `opinion` is that of an earlier appraisal of the same training rows. */
+  async appraise(
+    study: Study,
+    { finetune, seed = 0, opinion }: { finetune?: boolean; seed?: number; opinion?: Matrix },
+    job: Job,
+  ): Promise<Appraisal> {
+    try {
+      const { embeddings, evidence } = await this.read(allRows(study).texts, job);
+      const claims = claimsOf(study);
+      const posterior = await labelPosterior(evidence, claims, job, opinion);
+      if (!finetune) return { study, embeddings, posterior, opinion };
+      const tuned = await crossFit(this.base.model, study, posterior, seed, job);
+      const second = pickRows(tuned.probabilities, range(study.train.labels.length));
+      return {
+        study,
+        embeddings: tuned.embeddings,
+        posterior: await labelPosterior(evidence, claims, job, second),
+        opinion: second,
+      };
+    } finally {
+      trimMemory();
+    }
+  }
+
+  async value(
+    appraisal: Appraisal,
+    settings: ValuationSettings,
+    seed: number,
+    job: Job,
+  ): Promise<RowValuation> {
+    const [{ study, embeddings }, { method }] = [appraisal, settings];
+    const warnings = checkStudy(study, method);
+    const [{ texts }, standing, { valued: rows, judges }] = [
+      allRows(study),
+      standingLabels(study),
+      rolesOf(study),
+    ];
+    const labelsOf = (part: number[]): number[] => part.map((row) => standing[row]!);
+    const [labels, posterior] = [labelsOf(rows), pickRows(appraisal.posterior, rows)];
+    const chances = entriesAt(posterior, labels);
+    const trusted = [
+      ...judges,
+      ...standIns(labels, chances, new Set(labelsOf(judges))).map((at) => rows[at]),
+    ];
+
+    const embedded = (part: number[]): LabelledEmbeddings => ({
+      embeddings: pickRows(embeddings, part),
+      labels: labelsOf(part),
+    });
+    const written = (part: number[]): LabelledTexts => ({
+      texts: part.map((row) => texts[row]),
+      labels: labelsOf(part),
+    });
+    const [random, { classes }] = [new Random(seed), study];
+    const task = {
+      ...{ train: embedded(rows), trusted: embedded(trusted), classes: classes.length },
+      ...{ posterior, random, steps: stepsOf(settings) },
+      predictor: trainsEncoder(settings)
+        ? new EncoderPredictor(
+            this.base.model,
+            { train: written(rows), trusted: written(trusted), classes },
+            random,
+          )
+        : undefined,
+    };
+    const values = await METHODS[method](task, job).finally(trimMemory);
+    if (!values.every(Number.isFinite))
+      throw new Error(`${method} gave values that are not finite.`);
+    if (isDvrl(method)) warnings.push(...diagnose(values, chances));
+    return {
+      rows,
+      labels,
+      values,
+      suggestions: likeliest(posterior).map(({ label }) => label),
+      warnings,
+    };
+  }
+
+  private async read(texts: Item[], job: Job): Promise<Reading> {
+    const { last } = this;
+    if (last?.texts.length === texts.length && last.texts.every((text, row) => text === texts[row]))
+      return last;
+    this.last = undefined;
+    const embeddings = await this.base.embedder.embed(texts, job);
+    const evidence = await Evidence.gather(embeddings, texts.map(stemOf), job);
+    return (this.last = { texts, embeddings, evidence });
+  }
+}

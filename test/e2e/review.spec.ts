@@ -1,0 +1,136 @@
+import { expect } from '@playwright/test';
+import { CLASSES, tickets } from '../tickets';
+import { csvFile, test } from './app';
+
+const rows = tickets(200, 1, 20);
+const rowWith = (text) => rows.find((row) => row.text === text);
+
+test('with no trusted rows: review by keyboard until it stops paying, then export', async ({
+  app,
+  page,
+}) => {
+  const outlook = page.getByRole('complementary', { name: 'Outlook' });
+  await app.start(rows);
+  await app.findWrongLabels();
+  await expect(outlook).toContainText(/About (9|1\d) of 200 unchecked labels seem wrong/);
+  await expect(outlook).toContainText('Worth going on');
+  await expect(page.getByRole('table', { name: 'Confused classes' })).toContainText(/billing|bug/);
+  const first = rowWith(await app.text.textContent());
+  const neighbours = page.getByRole('list', { name: 'Rows that disagree' }).locator('strong');
+  await expect(neighbours).toHaveText([first.truth, first.truth, first.truth]);
+
+  await test.step('each key can be undone, and brings the row back with its suggestion', async () => {
+    for (const key of ['a', 'k', 'd', '3']) {
+      await app.answer(key);
+      await expect(outlook).toHaveAttribute('aria-busy', 'false');
+      await page.keyboard.press('u');
+      await expect(app.text).toHaveText(first.text);
+      await expect(app.button(`Change to ${first.truth}`)).toBeVisible();
+    }
+  });
+
+  await app.answer('d');
+  for (let count = 0; count < 9; count++) await app.answer();
+  await expect(outlook).toContainText('10 reviewed, 10 changed');
+  await expect(outlook).toContainText('unlikely to pay');
+  await app.sees('9 rows marked as trusted');
+  await app.goTo('Label');
+  await app.sees('No rows are waiting');
+  await app.goTo('Model');
+  const exported = await app.downloadRows('Labels (CSV)');
+  expect(exported.map(({ label }) => label)).toEqual(
+    rows.map((row) => (row === first ? '' : row.truth)),
+  );
+  expect(exported[Number(first.id)].label_source).toBe('dropped');
+});
+
+test('decisions re-rank the list: keeping some odd labels clears the others like them', async ({
+  app,
+  page,
+}) => {
+  const odd = tickets(36, 7)
+    .filter(({ truth }) => truth === 'bug')
+    .map((row) => ({ ...row, label: 'billing' }));
+  const outlook = page.getByRole('complementary', { name: 'Outlook' });
+  await app.start([...tickets(200, 1), ...odd]);
+  await app.findWrongLabels();
+  await expect(outlook).toContainText(/About (9|1\d) of 212/);
+  for (let count = 0; count < 6; count++) await app.answer('k');
+  await expect(outlook).toContainText(/About [0-2] of 206/);
+});
+
+test('a slow method shows live curves and can be cancelled; fine-tuning first is remembered', async ({
+  app,
+  page,
+}) => {
+  await app.start(rows);
+  await page.getByText('Settings').click();
+  await page.getByLabel('Method').selectOption('dvrl-yoon');
+  await app.button('Find wrong labels').click();
+  await expect(app.alert).toContainText('For dvrl-yoon, the trusted rows must cover');
+  await app.choose('Use a trusted file', csvFile('trusted.csv', tickets(60, 2)));
+  await app.sees('60 rows from trusted.csv');
+  await app.useWebgpu();
+  await app.button('Find wrong labels').click();
+  await app.sees(/This will take about \d+/);
+  await app.button('Go ahead').click();
+  await expect(page.getByRole('img', { name: /Mean value over \d+ of 2000 steps/ })).toBeVisible();
+  await app.button('Cancel').click();
+  await app.sees('Cancelled. Your labels are as they were.');
+
+  await page.getByLabel('Run on').selectOption('wasm');
+  await page.getByLabel('Method').selectOption('auto');
+  await page.getByLabel('Fine-tune the encoder first').check();
+  await app.findWrongLabels();
+  await page.reload();
+  const { label, truth } = rowWith(await app.text.textContent());
+  expect(label).not.toBe(truth);
+  await expect(page.getByLabel('Fine-tune the encoder first')).toBeChecked();
+});
+
+test('the health check lists conflicts and leaks, as text', async ({ app, page }) => {
+  const twin = { id: 'x', text: '<b>refund</b> twice' };
+  await app.start([...rows, ...CLASSES.slice(1).map((label) => ({ ...twin, label }))]);
+  await app.findWrongLabels();
+  await app.choose('Check against a test file', csvFile('test.csv', rows.slice(0, 3)));
+  await app.sees('3 rows also in test.csv');
+  await page.getByText('1 text repeated with different labels').click();
+  await app.button('Review row 202').first().click();
+  await expect(app.text).toHaveText(twin.text);
+});
+
+test('the switch trains both models on the values', async ({ app, page }) => {
+  const noisy = tickets(160, 1, 4);
+  const sureAndRight = async () =>
+    (await app.downloadRows('Labels and predictions')).filter(
+      ({ predicted_label: label, confidence }, at) => label === noisy[at].truth && confidence > 0.8,
+    ).length;
+  await app.start(noisy);
+  await app.goTo('Model');
+  const plain = await sureAndRight();
+  await page.getByLabel('Allow for wrong labels').click();
+  await expect(page.getByLabel('Allow for wrong labels')).toBeChecked();
+  expect(await sureAndRight()).toBeGreaterThan(plain + 40);
+  await app.button('Start fine-tuning').click();
+  await app.sees(/Fine-tuned on \d+ rows, by their values/);
+});
+
+test('Compare runs the three experiments over a sweep, and keeps them', async ({ app, page }) => {
+  await app.start(tickets(260, 1));
+  await app.goTo('Compare');
+  await app.button('Ways of finding wrong labels').click();
+  await page.getByLabel('dvrl', { exact: true }).uncheck();
+  await page.getByText('Settings').click();
+  await page.getByLabel('Seeds').fill('1');
+  await page.getByLabel('Sweep over').selectOption('noise');
+  await page.getByLabel('Levels').fill('10%, 20%');
+  await app.button(/^Compare$/).click();
+  await expect(page.getByRole('heading', { name: 'Results', exact: true })).toBeVisible();
+  await page.reload();
+  await app.button('Ways of finding wrong labels').click();
+  await app.sees('15 wrong labels in 147 rows, with 40 trusted rows');
+  await expect(page.getByRole('row', { name: /^auto 100.0%/ })).toBeVisible();
+  await expect(page.getByRole('figure')).toHaveCount(5);
+  await page.getByLabel('for the rest of this page').selectOption('20%');
+  await app.sees('29 wrong labels');
+});

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { labelColumns } from '../../src/project/export';
+import { replay } from '../../src/project/label-log';
+import { reranked, sampleOf, studyOf, waitingRows } from '../../src/project/review';
+
+const FILE = [0, 0, 1, 1, null];
+const after = (...log) =>
+  replay(
+    FILE,
+    log.map((entry, id) => ({ id, ...entry })),
+  );
+const label = (row, to, pickedBy, trusted = true) => ({
+  kind: 'label',
+  row,
+  classes: [to],
+  trusted,
+  pickedBy,
+});
+const drop = (row) => ({ kind: 'drop', row, pickedBy: 'review' });
+
+test('a dropped row loses its label, is marked in the export, and comes back with undo', () => {
+  const log = [label(4, 1, 'audit', false), drop(4)];
+  expect(after(...log).asked).toEqual([]);
+  expect(labelColumns(after(...log), ['a', 'b'])).toEqual({
+    label: ['a', 'a', 'b', 'b', ''],
+    label_source: ['file', 'file', 'file', 'file', 'dropped'],
+  });
+  const undone = after(...log, { kind: 'undo', target: 1 });
+  expect([undone.labels[4], undone.dropped.size, undone.asked.length]).toEqual([1, 0, 1]);
+  expect(after(drop(0), label(0, 1, 'person')).dropped.size).toBe(0);
+});
+
+test('a reviewed row is in the random sample if the sample would have drawn it', () => {
+  const state = after(
+    label(2, 0, 'review'),
+    label(1, 1, 'review'),
+    label(0, 0, 'trust-check'),
+    drop(3),
+    label(4, 1, 'auto'),
+  );
+  const order = [2, 0, 3, 1, 4];
+  expect(sampleOf(state, order)).toEqual([2, 0]);
+  const { train, verdicts } = studyOf(
+    { state, order, texts: [...'vwxyz'], classes: ['a', 'b'] },
+    [1, 2, 3, 4],
+  );
+  expect(train).toEqual({ texts: [...'wxyz'], labels: [0, 1, 1, 1] });
+  expect(verdicts).toEqual([
+    { row: 0, label: 1, source: 'review' },
+    { row: 1, label: 0, source: 'sample' },
+    { row: 2, label: null, source: 'review' },
+    { row: 3, label: 1, source: 'labelling' },
+  ]);
+});
+
+test('a new ranking reorders the waiting rows, and leaves a decided one ready for undo', () => {
+  const valued = (method, labels, values) => ({
+    ...{ rows: [0, 1, 2], labels, values, suggestions: labels, warnings: [], settings: { method } },
+    ...{ chances: values.map((value) => 1 - value), alternatives: labels.map((own) => 1 - own) },
+  });
+  const [state, fresh] = [after(label(0, 1, 'review')), valued('auto', [1, 0, 1], [1, 0.75, 0.25])];
+  const waiting = (method, now) =>
+    waitingRows(reranked(valued(method, [0, 0, 1], [0, 0.5, 1]), fresh, state), now).map(
+      ({ row, chance }) => [row, chance],
+    );
+  expect(waiting('auto', state)).toEqual([
+    [2, 0.75],
+    [1, 0.25],
+  ]);
+  expect(waiting('dvrl', state)).toEqual([
+    [1, 0.25],
+    [2, 0.75],
+  ]);
+  expect(waiting('auto', after())[0]).toEqual([0, 1]);
+});
