@@ -4,8 +4,8 @@
  */
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readValueData } from '../src/cli/commands/compare-values';
 import { openBase } from '../src/cli/input';
+import { readValueData } from '../src/cli/valuing';
 import { range } from '../src/compute/arrays';
 import { compareValues } from '../src/experiments/values/compare-values';
 import type { ValuePlan } from '../src/experiments/values/plan';

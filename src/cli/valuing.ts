@@ -2,6 +2,8 @@
 import { Option, type Command } from 'commander';
 import { labelledPart } from '../data/dataset';
 import { plural } from '../data/table';
+import { completeData, type ValueData } from '../experiments/values/conditions';
+import type { LabelledTexts } from '../training/examples';
 import {
   isDvrl,
   METHOD_FACTS,
@@ -11,7 +13,7 @@ import {
 } from '../valuation/catalogue';
 import { NO_ROWS, type Study } from '../valuation/study';
 import { say } from './host/terminal';
-import { readLabelled, type Input } from './input';
+import { readLabelled, readTruth, type Input } from './input';
 import { wholeNumber, type FileOptions } from './options';
 
 export function withValuationOptions(command: Command): Command {
@@ -51,4 +53,34 @@ export async function readStudy(
   if (!options.valid) return { train, trusted: NO_ROWS, classes: input.classes };
   const valid = await readLabelled(options.valid, options, input.classes);
   return { train, trusted: labelledPart(valid), classes: valid.classes };
+}
+
+export interface ValueFiles extends FileOptions {
+  /** False for no trusted rows. */
+  valid?: string | false;
+  test?: string;
+  truth?: string;
+}
+
+export async function readValueData(
+  file: string,
+  options: ValueFiles & { seed: number },
+): Promise<ValueData> {
+  const input = await readLabelled(file, options);
+  const train = labelledPart(input);
+  let { classes } = input;
+  const second = async (path: string | undefined): Promise<LabelledTexts | undefined> => {
+    if (!path) return undefined;
+    const other = await readLabelled(path, options, classes);
+    classes = other.classes;
+    return labelledPart(other);
+  };
+  const trusted = options.valid === false ? NO_ROWS : await second(options.valid);
+  const test = await second(options.test);
+  const known = options.truth ? await readTruth(options.truth, input, classes) : undefined;
+  const truth = known && train.rows.map((row, at) => known.labels[row] ?? train.labels[at]);
+  return completeData(
+    { train, trusted, test, truth, classes: known?.classes ?? classes },
+    options.seed,
+  );
 }

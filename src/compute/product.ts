@@ -1,5 +1,5 @@
 /** Products of matrices that live on the host, computed on the backend. */
-import { zeroMatrix, type Matrix } from './arrays';
+import { chunks, pickRows, range, transpose, zeroMatrix, type Matrix } from './arrays';
 import { matmul } from './kernels/matmul';
 import { allocate, compute, upload } from './memory';
 
@@ -28,4 +28,14 @@ export async function affine(
 
 export function product(left: Matrix, right: Matrix): Promise<Matrix> {
   return affine(left, right.data, new Float32Array(right.columns));
+}
+
+/** left' right, for matrices of any number of rows. */
+export async function crossProduct(left: Matrix, right: Matrix): Promise<Matrix> {
+  const total = zeroMatrix(left.columns, right.columns);
+  for (const band of chunks(range(left.rows), ROWS_AT_ONCE)) {
+    const { data } = await product(transpose(pickRows(left, band)), pickRows(right, band));
+    for (let at = 0; at < data.length; at++) total.data[at] += data[at];
+  }
+  return total;
 }

@@ -12,8 +12,9 @@ import { likeliest, type Prediction } from '../evaluation/metrics';
 import { compare, comparisonKey, type Comparison } from '../experiments/compare';
 import { estimate } from '../experiments/estimate';
 import type { Point } from '../experiments/plan';
-import { compareValues, compareValuesSeconds } from '../experiments/values/compare-values';
+import { compareValues, valueComparisonKey } from '../experiments/values/compare-values';
 import type { ValueData } from '../experiments/values/conditions';
+import { compareValuesSeconds } from '../experiments/values/estimate';
 import type { Trial, ValuePlan } from '../experiments/values/plan';
 import { readTrainedModel, writeModel } from '../models/model';
 import { fetchModel, type ModelSource } from '../models/source';
@@ -28,7 +29,12 @@ import type { Study } from '../valuation/study';
 import { Valuer, type Findings, type ValuationRequest } from '../valuation/valuer';
 import { fromBlobs, toBlobs } from './blobs';
 import { finetuneOn, teach, type FinetuneOptions, type Lesson } from './lessons';
-import type { ComparisonRecord, ComparisonSettings, FinetunedRecord } from './records';
+import type {
+  ComparisonRecord,
+  ComparisonSettings,
+  FinetunedRecord,
+  ValueComparisonRecord,
+} from './records';
 
 export interface EngineHost {
   compute: ComputeHost;
@@ -140,20 +146,25 @@ export class Engine {
 
   forecastValueComparison(
     { data, plan, model }: ValueComparisonRequest,
+    earlier: ValueComparisonRecord | undefined,
     ...ticket: Ticket
-  ): Promise<number> {
-    return this.run(ticket, async (job) =>
-      compareValuesSeconds(await this.baseFor(model, job), data, plan, job),
-    );
+  ): Promise<{ key: string; seconds: number }> {
+    return this.run(ticket, async (job) => {
+      const base = await this.baseFor(model, job);
+      const key = await valueComparisonKey(base, data, plan);
+      const saved = earlier?.key === key ? earlier.trials : [];
+      return { key, seconds: await compareValuesSeconds(base, data, plan, saved, job) };
+    });
   }
 
   compareValues(
     { data, plan, model }: ValueComparisonRequest,
+    saved: Trial[],
     onTrials: (trials: Trial[]) => Promise<void>,
     ...ticket: Ticket
   ): Promise<unknown> {
     return this.run(ticket, async (job) =>
-      compareValues(await this.baseFor(model, job), data, plan, job, onTrials),
+      compareValues(await this.baseFor(model, job), data, plan, job, { saved, onTrials }),
     );
   }
 

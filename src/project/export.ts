@@ -29,6 +29,12 @@ export function predictionColumns(
   };
 }
 
+/** Eight decimals, or more for a small value. Never an exponent, which `sort -n` misreads. */
+function decimal(value: number): string {
+  const zeros = value === 0 ? 0 : -1 - Math.floor(Math.log10(Math.abs(value)));
+  return value.toFixed(8 + Math.min(Math.max(zeros, 0), 20));
+}
+
 /** A value is a verdict on a label, so a row whose label has changed since gets none. */
 export function valuationColumns(
   { rows, labels, values, suggestions }: RowValues,
@@ -39,7 +45,7 @@ export function valuationColumns(
   const columns = { value: blank(), suggested_label: blank() };
   rows.forEach((row, at) => {
     if (labels[at] !== currentLabels[row]) return;
-    columns.value[row] = values[at].toPrecision(8);
+    columns.value[row] = decimal(values[at]);
     columns.suggested_label[row] = classes[suggestions[at]];
   });
   return columns;

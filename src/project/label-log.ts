@@ -34,6 +34,7 @@ export interface LabelState {
   labels: (number | null)[];
   /** The same, before any check. */
   given: (number | null)[];
+  /** In the order of the checks. */
   checked: Map<number, Check>;
   dropped: Set<number>;
   /** The standing decision on each row that a person labelled. */

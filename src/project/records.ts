@@ -98,6 +98,8 @@ export interface ValueComparisonSettings extends Pick<ComparisonSettings, 'model
 
 /** The last comparison of valuation methods, finished or not. */
 export interface ValueComparisonRecord extends ValueComparisonSettings {
+  /** A digest of its rows, model and plan. */
+  key: string;
   trustedRows: number;
   testRows: number;
   trials: Trial[];

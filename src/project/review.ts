@@ -13,12 +13,19 @@ export const hasVerdict = (state: LabelState, row: number): boolean =>
   state.checked.has(row) || isTrusted(state, row);
 
 /**
- * The random sample is the labelled rows in the project's random order, up to the last that was
- * checked as part of it. Rows that review had already reached belong to it, or it would look too clean.
+ * The random sample is drawn in the project's random order, and passes over rows that review has
+ * already reached. Those belong to it, or it would look too clean. Rows reviewed since do not.
  */
-export function sampleOf(state: LabelState, order: readonly number[]): number[] {
-  const end = order.findLastIndex((row) => state.checked.get(row) === 'trust-check') + 1;
-  return order.slice(0, end).filter((row) => hasVerdict(state, row) && !state.dropped.has(row));
+export function sampleOf({ checked, dropped }: LabelState, order: readonly number[]): number[] {
+  const inTurn = [...checked.keys()];
+  const earlier = inTurn.slice(
+    0,
+    inTurn.findLastIndex((row) => checked.get(row) === 'trust-check') + 1,
+  );
+  const passed = new Set(order.slice(0, order.indexOf(earlier[earlier.length - 1]) + 1));
+  return earlier.filter(
+    (row) => !dropped.has(row) && (passed.has(row) || checked.get(row) === 'trust-check'),
+  );
 }
 
 export interface Reviewed {
@@ -86,7 +93,8 @@ export function reranked(stored: RowValues, fresh: RowValues, state: LabelState)
     const old = entries.get(entry.row);
     if (old && hasVerdict(state, entry.row)) continue;
     if (isAuto) entries.set(entry.row, entry);
-    else if (old?.label === entry.label) entries.set(entry.row, { ...entry, value: old.value });
+    else if (old?.label === entry.label)
+      entries.set(entry.row, { ...old, chance: entry.chance, alternative: entry.alternative });
   }
   const all = [...entries.values()];
   return {

@@ -10,39 +10,47 @@ export interface HealthFinding {
   rows: { row: number; note: string }[];
 }
 
-/** Only the checks that found something. `testName` is that of the test file. */
+interface Now {
+  labels: readonly (number | null)[];
+  classes: readonly string[];
+  dropped?: ReadonlySet<number>;
+  testName?: string;
+}
+
+/** Only the checks that found something. What has been mended since they ran is left out. */
 export function healthFindings(
-  { conflicts, outliers, tinyClasses, shared }: Health,
-  {
-    labels,
-    classes,
-    testName,
-  }: { labels: readonly (number | null)[]; classes: readonly string[]; testName?: string },
+  health: Health,
+  { labels, classes, dropped, testName }: Now,
 ): HealthFinding[] {
-  const labelOf = (row: number): string =>
-    labels[row] === null ? 'no label' : classes[labels[row]];
-  const labelled = (row: number): HealthFinding['rows'][number] => ({ row, note: labelOf(row) });
-  const tiny = new Set<number | null>(tinyClasses.map(({ label }) => label));
+  const listed = (rows: number[]): HealthFinding['rows'] =>
+    rows
+      .filter((row) => !dropped?.has(row))
+      .map((row) => ({ row, note: labels[row] === null ? 'no label' : classes[labels[row]] }));
+  const conflicts = health.conflicts.filter(
+    (rows) => new Set(rows.flatMap((row) => labels[row] ?? [])).size > 1,
+  );
+  const [outliers, shared] = [health.outliers, health.shared.map(({ row }) => row)].map(listed);
+  const tiny = new Set<number | null>(health.tinyClasses.map(({ label }) => label));
   return [
     {
       headline: `${plural(conflicts.length, 'text')} repeated with different labels`,
       advice: 'At most one of the labels is right, unless the classes overlap.',
-      rows: conflicts.flat().map(labelled),
+      rows: listed(conflicts.flat()),
     },
     {
       headline: `${plural(outliers.length, 'row')} unlike any other`,
       advice: 'They may be from another source, or fit none of the classes.',
-      rows: outliers.map(labelled),
+      rows: outliers,
     },
     {
-      headline: `${plural(tinyClasses.length, 'label')} on fewer than ${SMALLEST_CLASS} rows`,
-      advice: 'No model can learn so small a class. It may be a misspelling of another.',
-      rows: [...labels.keys()].filter((row) => tiny.has(labels[row])).map(labelled),
+      headline: `${plural(tiny.size, 'label')} on fewer than ${SMALLEST_CLASS} rows`,
+      advice: 'A model will hardly learn so small a class. It may be a misspelling of another.',
+      rows: listed([...labels.keys()].filter((row) => tiny.has(labels[row]))),
     },
     {
       headline: `${plural(shared.length, 'row')} also in ${testName}`,
       advice: 'A model that has learned them will score too well on that file.',
-      rows: shared.map(({ row }) => labelled(row)),
+      rows: shared,
     },
   ].filter(({ rows }) => rows.length > 0);
 }

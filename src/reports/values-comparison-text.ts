@@ -72,5 +72,7 @@ export function valuesComparisonText(trials: readonly Trial[], plan: ValuePlan):
     ...(plan.sweep ? [`== ${SWEEPS[plan.sweep.over].title}: ${level} ==`] : []),
     ...tables(summaries.filter((summary) => summary.level === level)),
   ]);
+  if (trials.some(({ wrong }) => wrong === 0))
+    sections.push('Where no label is known to be wrong, there is nothing to find.');
   return [...sections, ...warningsOf(summaries)].join('\n\n');
 }

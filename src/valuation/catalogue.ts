@@ -5,6 +5,8 @@ export interface MethodFacts {
   needsTrusted: boolean;
   /** For a method that repeats a step, and so can take minutes: how many times. */
   steps?: number;
+  /** Whether it tunes a head on all the training rows, which is slow with many classes. */
+  tunes?: boolean;
 }
 
 const FACTS = {
@@ -31,7 +33,11 @@ const FACTS = {
     summary: 'How much worse the trusted rows fare without the row.',
     needsTrusted: true,
   },
-  influence: { summary: 'The same to first order, for the softmax head.', needsTrusted: true },
+  influence: {
+    summary: 'The same to first order, for the softmax head.',
+    needsTrusted: true,
+    tunes: true,
+  },
   'tmc-shapley': {
     summary: 'What the row adds on average, over random orders.',
     needsTrusted: true,
@@ -49,6 +55,7 @@ const FACTS = {
   'confident-learning': {
     summary: 'Whether heads that never saw it are sure of another class.',
     needsTrusted: false,
+    tunes: true,
   },
   control: {
     summary: 'What a head on the trusted rows alone makes of the label.',
@@ -90,4 +97,4 @@ export function stepsOf(settings: ValuationSettings): number {
 
 /** Such a valuation says how long it will take before it starts. */
 export const isSlow = ({ method, finetune }: ValuationSettings): boolean =>
-  !!finetune || METHOD_FACTS[method].steps !== undefined;
+  !!(finetune || METHOD_FACTS[method].steps || METHOD_FACTS[method].tunes);

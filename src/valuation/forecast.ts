@@ -1,21 +1,36 @@
 /** How long a valuation will take, from the pace of this machine. Expect it to be within a factor of two. */
-import { oneHot, range, zeroMatrix } from '../compute/arrays';
+import { evenlySpaced, oneHot, range, zeroMatrix } from '../compute/arrays';
 import { checkpoint, type Job, type Progress } from '../compute/job';
 import { Random } from '../compute/random';
+import { stemOf } from '../data/item';
 import { atFullLength } from '../models/model';
 import type { LabelledEmbeddings } from '../training/examples';
+import { DEFAULT_PENALTY, fitHead } from '../training/fit-head';
 import type { Base } from '../training/learners';
 import { madeUp, passSeconds, STEP_IN_FORWARD_PASSES, timed } from '../training/pace';
-import { isDvrl, METHOD_FACTS, stepsOf, trainsEncoder, type ValuationSettings } from './catalogue';
+import {
+  isDvrl,
+  METHOD_FACTS,
+  stepsOf,
+  trainsEncoder,
+  type ValuationOptions,
+  type ValuationSettings,
+} from './catalogue';
 import { crossFitEpochs } from './cross-fit';
 import { ENCODER_LIMITS } from './dvrl/encoder-predictor';
 import { METHODS } from './methods';
+import { Evidence } from './posterior/evidence';
 import { allRows, rolesOf, type Study } from './study';
 
 const REHEARSAL_STEPS = 4;
 const MOST_REHEARSAL_ROWS = 3000;
+/** Choosing a head's penalty takes about as long as this many fits. */
+export const FITS_TO_TUNE = 15;
+/** An appraisal costs about this many times what comparing a thousand rows does, for each thousand. */
+const APPRAISAL_IN_SAMPLES = 4;
+const SAMPLE_ROWS = 1000;
 
-export function madeUpRows(
+function madeUpRows(
   { model }: Base,
   rows: number,
   classes: number,
@@ -25,18 +40,40 @@ export function madeUpRows(
   return { embeddings, labels: range(rows).map((row) => row % classes) };
 }
 
-export async function readingSeconds(base: Base, study: Study): Promise<number> {
-  return passSeconds(base.model, await base.embedder.unread(allRows(study).texts));
+/** One fit of a head to all the rows. */
+export async function fitSeconds(base: Base, study: Study): Promise<number> {
+  const [rows, classes] = [allRows(study).labels.length, study.classes.length];
+  const sample = madeUpRows(base, Math.min(rows, MOST_REHEARSAL_ROWS), classes, new Random(0));
+  return (
+    ((await timed(() => fitHead(sample, { classes, penalty: DEFAULT_PENALTY }))) * rows) /
+    sample.labels.length
+  );
 }
 
-export async function crossFitSeconds({ model }: Base, study: Study): Promise<number> {
+async function crossFitSeconds({ model }: Base, study: Study): Promise<number> {
   const { texts } = allRows(study);
   const perRow = (await passSeconds(atFullLength(model), texts)) / texts.length;
   const learned = Math.ceil(study.train.labels.length / 2) + study.trusted.labels.length;
   return perRow * (2 * learned * crossFitEpochs(learned) * STEP_IN_FORWARD_PASSES + texts.length);
 }
 
-/** The method alone. One with steps takes a few of them on made-up rows; the others count as instant. */
+export async function appraisalSeconds(
+  base: Base,
+  study: Study,
+  { finetune }: ValuationOptions,
+  job: Job,
+): Promise<number> {
+  const { texts } = allRows(study);
+  const sample = evenlySpaced(texts, SAMPLE_ROWS).map(stemOf);
+  const { embeddings } = madeUpRows(base, sample.length, 1, new Random(0));
+  const seconds = await timed(() =>
+    Evidence.gather(embeddings, sample, { signal: job.signal, uninterrupted: true }),
+  );
+  const tuning = finetune ? await crossFitSeconds(base, study) : 0;
+  return (APPRAISAL_IN_SAMPLES * seconds * texts.length) / sample.length + tuning;
+}
+
+/** The method alone. One with steps takes a few of them on made-up rows. */
 export async function methodSeconds(
   base: Base,
   study: Study,
@@ -44,7 +81,9 @@ export async function methodSeconds(
   job: Job,
 ): Promise<number> {
   const [{ method }, steps, { valued, judges }] = [settings, stepsOf(settings), rolesOf(study)];
-  if (METHOD_FACTS[method].steps === undefined) return 0;
+  const facts = METHOD_FACTS[method];
+  if (facts.tunes) return FITS_TO_TUNE * (await fitSeconds(base, study));
+  if (!facts.steps) return 0;
   if (trainsEncoder(settings)) {
     const { texts } = study.train;
     const draws = method === 'dvrl' ? ENCODER_LIMITS.draws : 1;
@@ -85,8 +124,7 @@ export async function valuationSeconds(
   job: Job,
 ): Promise<number> {
   await checkpoint(job, { stage: 'Timing this machine', done: 0, total: 1 });
-  const tuning = settings.finetune ? await crossFitSeconds(base, study) : 0;
-  return (
-    (await readingSeconds(base, study)) + tuning + (await methodSeconds(base, study, settings, job))
-  );
+  const reading = await passSeconds(base.model, await base.embedder.unread(allRows(study).texts));
+  const appraising = await appraisalSeconds(base, study, settings, job);
+  return reading + appraising + (await methodSeconds(base, study, settings, job));
 }

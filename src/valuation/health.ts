@@ -5,8 +5,7 @@ import { nearest } from '../compute/neighbours';
 import { isQuestion, stemOf, wholeText, type Item } from '../data/item';
 import { earlierCopies } from '../data/near-duplicates';
 import type { Embedder } from '../training/embedder';
-import { classCounts } from '../training/examples';
-import { SMALLEST_CLASS } from './study';
+import { tinyClasses } from './study';
 
 export interface Health {
   /** Groups of near-duplicates whose labels differ. */
@@ -84,18 +83,10 @@ export async function checkHealth(
   { texts, labels, classes, test = [] }: Examined,
   job: Job,
 ): Promise<Health> {
-  const counts = isQuestion(texts[0])
-    ? []
-    : classCounts(
-        labels.filter((label) => label !== null),
-        classes,
-      );
   return {
     conflicts: conflictsIn(texts, labels),
     outliers: await outliersIn(await embedder.embed(texts.map(stemOf), job), job),
-    tinyClasses: counts.flatMap((rows, label) =>
-      rows > 0 && rows < SMALLEST_CLASS ? { label, rows } : [],
-    ),
+    tinyClasses: isQuestion(texts[0]) ? [] : tinyClasses(labels, classes),
     shared: test.length > 0 ? sharedRows(texts, test) : [],
   };
 }

@@ -17,7 +17,15 @@ import {
   type TrainingSettings,
 } from '../training/learners';
 import { isMostlyUnlabelled } from '../training/pool-head';
-import { allRows, checkStudy, claimsOf, standingLabels, tinyClasses, type Study } from './study';
+import {
+  allRows,
+  checkStudy,
+  claimsOf,
+  rolesOf,
+  standingLabels,
+  tinyClasses,
+  type Study,
+} from './study';
 import type { Appraisal, Valuer } from './valuer';
 
 const SURE_ENOUGH_TO_RELABEL = 0.8;
@@ -35,7 +43,7 @@ export function mend({ study, posterior }: Appraisal): Mending {
   const isKept = (row: number): boolean => guesses[row].label === standing[row];
   // A class must not vanish for being too small to judge, or too hard.
   const surviving = new Set(standing.filter((_, row) => isKept(row)));
-  const tiny = new Set<number | null>(tinyClasses(study));
+  const tiny = new Set(tinyClasses(standing, study.classes.length).map(({ label }) => label));
   const rows = guesses.map(({ label, confidence }, row) => {
     const own = standing[row];
     if (own === null) return { label, weight: 0 };
@@ -108,7 +116,8 @@ export async function trainRobustly(
   settings: TrainingSettings & { learner: Learner },
   job: Job,
 ): Promise<RobustlyTrained> {
-  const warnings = checkStudy(study, 'auto');
+  // With every label vouched for there is nothing to value, but there is still a model to train.
+  const warnings = rolesOf(study).valued.length > 0 ? checkStudy(study, 'auto') : [];
   const appraisal = await valuer.appraise(study, {}, job);
   const { examples, ...counts } = mend(appraisal);
   const trained = await trainWeighted(valuer.base, appraisal, examples, settings, job);

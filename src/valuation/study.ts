@@ -82,13 +82,16 @@ export function rolesOf(study: Study): Record<'valued' | 'judges', number[]> {
   };
 }
 
-export function tinyClasses(study: Study): number[] {
+export function tinyClasses(
+  labels: readonly (number | null)[],
+  classes: number,
+): { label: number; rows: number }[] {
   const counts = classCounts(
-    standingLabels(study).filter((label) => label !== null),
-    study.classes.length,
+    labels.filter((label) => label !== null),
+    classes,
   );
-  return range(counts.length).filter(
-    (label) => counts[label] > 0 && counts[label] < SMALLEST_CLASS,
+  return counts.flatMap((rows, label) =>
+    rows > 0 && rows < SMALLEST_CLASS ? { label, rows } : [],
   );
 }
 
@@ -106,7 +109,8 @@ export function checkStudy(study: Study, method: MethodName): string[] {
   const named = (labels: number[]): string => quoted(labels.map((label) => study.classes[label]));
   const covered = new Set(labelsOf(judges));
   const uncovered = [...new Set(labelsOf(valued))].filter((label) => !covered.has(label));
-  const [tiny, rows] = [tinyClasses(study), valued.length + judges.length];
+  const tiny = tinyClasses(standing, study.classes.length).map(({ label }) => label);
+  const rows = valued.length + judges.length;
   return [
     judges.length > 0 &&
       uncovered.length > 0 &&

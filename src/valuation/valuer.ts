@@ -43,9 +43,11 @@ interface Reading {
 
 const STAND_INS = 5;
 
-/** A class with no trusted row would be judged wholly wrong, so its surest rows stand in. */
+/** A class with no trusted row would be judged wholly wrong, so its surest rows stand in, if they are likely. */
 function standIns(labels: number[], chances: number[], covered: Set<number>): number[] {
-  const surest = ascending(chances).reverse();
+  const surest = ascending(chances)
+    .filter((at) => chances[at] > 0.5)
+    .reverse();
   return [...new Set(labels)]
     .filter((label) => !covered.has(label))
     .flatMap((label) => surest.filter((at) => labels[at] === label).slice(0, STAND_INS));
@@ -105,10 +107,9 @@ export class Valuer {
     const labelsOf = (part: number[]): number[] => part.map((row) => standing[row]!);
     const [labels, posterior] = [labelsOf(rows), pickRows(appraisal.posterior, rows)];
     const chances = entriesAt(posterior, labels);
-    const trusted = [
-      ...judges,
-      ...standIns(labels, chances, new Set(labelsOf(judges))).map((at) => rows[at]),
-    ];
+    const borrowed =
+      method === 'control' ? [] : standIns(labels, chances, new Set(labelsOf(judges)));
+    const trusted = [...judges, ...borrowed.map((at) => rows[at])];
 
     const embedded = (part: number[]): LabelledEmbeddings => ({
       embeddings: pickRows(embeddings, part),

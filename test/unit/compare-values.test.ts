@@ -113,3 +113,11 @@ test('the truth scores a ranking and never makes one', async () => {
   expect([real.wrong, none.wrong, none.found, none.discovery]).toEqual([20, 0, null, null]);
   expect([real.removal, real.accuracy]).toEqual([none.removal, none.accuracy]);
 });
+
+test('a stopped comparison resumes to the same trials, and keeps its finished rounds', async () => {
+  const [base, twice] = [await tinyBase(), plan({ seeds: [0, 1] })];
+  const whole = await compareValues(base, data, twice, {});
+  const resumed = await compareValues(base, data, twice, {}, { saved: whole.slice(0, 3) });
+  expect(resumed[0]).toBe(whole[0]);
+  expect(resumed).toEqual(whole.map((trial) => ({ ...trial, seconds: expect.any(Number) })));
+});

@@ -137,6 +137,7 @@ test('a collapsed, inverted or aimless estimator is named, and a sound one is no
     )[0],
   ).toContain('learned little');
   expect(diagnose(range(100).fill(0.99), range(100).fill(0.99))).toEqual([]);
+  expect(diagnose(range(100).fill(1e-9), range(100).fill(0.99))[0]).toContain('collapsed');
 });
 
 test('the estimator can fit a target that needs both of its inputs', async () => {

@@ -212,3 +212,12 @@ test.each([
 ])('%s puts flipped labels lowest', async (method, steps) => {
   expect(found(await METHODS[method](clusterTask({ steps }), {}))).toBeGreaterThanOrEqual(0.85);
 });
+
+test('a class of one row, whose threshold is next to nothing, does not get the others flagged', () => {
+  const probabilities = matrix([
+    [0.98, 0.02],
+    [0.8, 0.2],
+    [0.99, 0.01],
+  ]);
+  expectClose(confidentValues(probabilities, [0, 0, 1]), [0.99, 0.9, 0.005], 1e-6);
+});

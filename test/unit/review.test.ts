@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { labelColumns } from '../../src/project/export';
+import { labelColumns, valuationColumns } from '../../src/project/export';
 import { replay } from '../../src/project/label-log';
 import { reranked, sampleOf, studyOf, waitingRows } from '../../src/project/review';
 
@@ -72,4 +72,28 @@ test('a new ranking reorders the waiting rows, and leaves a decided one ready fo
     [2, 0.75],
   ]);
   expect(waiting('auto', after())[0]).toEqual([0, 1]);
+});
+
+test('a suspect that is reviewed after the sample is no part of it, wherever it lies', () => {
+  expect(sampleOf(after(label(3, 1, 'trust-check'), label(0, 1, 'review')), [0, 1, 2, 3])).toEqual([
+    3,
+  ]);
+  expect(sampleOf(after(label(0, 1, 'review')), [0, 1, 2, 3])).toEqual([]);
+});
+
+test('a value is written with eight digits, and never with an exponent', () => {
+  const values = [1, 0.5, 0, -0.0000123456789, 1e-60];
+  const zeros = values.map(() => 0);
+  const { value } = valuationColumns(
+    { rows: [...values.keys()], labels: zeros, values, suggestions: zeros },
+    zeros,
+    ['a'],
+  );
+  expect(value).toEqual([
+    '1.00000000',
+    '0.50000000',
+    '0.00000000',
+    '-0.000012345679',
+    `0.${'0'.repeat(28)}`,
+  ]);
 });

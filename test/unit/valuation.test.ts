@@ -85,6 +85,15 @@ test.each(['auto', 'dvrl'])(
   },
 );
 
+test('a lone row with a stray label does not get to vouch for itself', async () => {
+  const train = labelled(tickets(90, 1));
+  const given = study({
+    train: { ...train, labels: train.labels.with(7, 3) },
+    classes: [...CLASSES, 'stray'],
+  });
+  expect(ascending((await run(given, 'leave-one-out')).values).indexOf(7)).toBeLessThan(9);
+});
+
 test('an estimator that has failed is reported with its values', async () => {
   const { warnings } = await run(study(), 'dvrl-paper', { steps: 1 });
   expect(warnings.at(-1)).toMatch(/The estimator (collapsed|is inverted|learned little)/);
@@ -179,6 +188,22 @@ describe('training on the values', () => {
     expect(robust.relabelled).toBeGreaterThan(30);
     expect(await chanceOfTruth(robust)).toBeGreaterThan((await chanceOfTruth(plain)) + 0.1);
     expect(score(await robust.predict(test.texts, {}), test.labels).accuracy).toBeGreaterThan(0.85);
+  });
+
+  test('still trains when every label has been vouched for', async () => {
+    const train = labelled(tickets(30, 1));
+    const verdicts = train.labels.map((label, row) => ({ row, label, source: 'labelling' }));
+    const settings = { classes: CLASSES, random: new Random(0), learner: 'head' };
+    const trained = await trainRobustly(
+      valuer,
+      study({ train, trusted: NO_ROWS, verdicts }),
+      settings,
+      {},
+    );
+    expect(trained).toMatchObject({ rows: 30, relabelled: 0, leftOut: 0 });
+    expect(score(await trained.predict(train.texts, {}), train.labels).accuracy).toBeGreaterThan(
+      0.9,
+    );
   });
 
   test('fine-tuning learns nothing from a row of weight zero', async () => {

@@ -1,14 +1,14 @@
 import { Option } from 'commander';
+import { version } from '../../../package.json';
 import { range } from '../../compute/arrays';
 import { describeTime } from '../../compute/job';
-import { labelledPart } from '../../data/dataset';
 import { plural } from '../../data/table';
 import {
   checkValuePlan,
   compareValues as run,
-  compareValuesSeconds,
+  valueComparisonKey,
 } from '../../experiments/values/compare-values';
-import { completeData, type ValueData } from '../../experiments/values/conditions';
+import { compareValuesSeconds } from '../../experiments/values/estimate';
 import {
   DEFAULT_METHODS,
   DEFAULT_NOISE,
@@ -21,20 +21,20 @@ import {
   withCompanions,
   type Experiment,
   type Sweep,
+  type Trial,
   type ValuePlan,
 } from '../../experiments/values/plan';
 import { LEARNERS, type Learner } from '../../models/config';
 import { valuesComparisonText } from '../../reports/values-comparison-text';
-import type { LabelledTexts } from '../../training/examples';
 import {
   METHOD_FACTS,
   METHOD_NAMES,
   type MethodName,
   type ValuationOptions,
 } from '../../valuation/catalogue';
-import { NO_ROWS } from '../../valuation/study';
+import { unfinishedComparison } from '../host/cache';
 import { say, terminalJob } from '../host/terminal';
-import { openBase, readLabelled, readTruth } from '../input';
+import { openBase } from '../input';
 import {
   checked,
   computeCommand,
@@ -42,15 +42,16 @@ import {
   someOf,
   wholeNumber,
   type ComputeOptions,
-  type FileOptions,
 } from '../options';
-import { checkValuationOptions, withValuationOptions } from '../valuing';
+import {
+  checkValuationOptions,
+  readValueData,
+  withValuationOptions,
+  type ValueFiles,
+} from '../valuing';
 
-interface Options extends ComputeOptions, ValuationOptions {
+interface Options extends ComputeOptions, ValuationOptions, ValueFiles {
   model: string;
-  valid?: string | false;
-  test?: string;
-  truth?: string;
   method?: MethodName[];
   experiment?: Experiment[];
   noise?: number;
@@ -61,36 +62,14 @@ interface Options extends ComputeOptions, ValuationOptions {
   json?: boolean;
 }
 
-export async function readValueData(
-  file: string,
-  options: Pick<Options, 'valid' | 'test' | 'truth' | 'seed'> & FileOptions,
-): Promise<ValueData> {
-  const input = await readLabelled(file, options);
-  const train = labelledPart(input);
-  let { classes } = input;
-  const second = async (path: string | undefined): Promise<LabelledTexts | undefined> => {
-    if (!path) return undefined;
-    const other = await readLabelled(path, options, classes);
-    classes = other.classes;
-    return labelledPart(other);
-  };
-  const trusted = options.valid === false ? NO_ROWS : await second(options.valid);
-  const test = await second(options.test);
-  const known = options.truth ? await readTruth(options.truth, input, classes) : undefined;
-  const truth = known && train.rows.map((row, at) => known.labels[row] ?? train.labels[at]);
-  return completeData(
-    { train, trusted, test, truth, classes: known?.classes ?? classes },
-    options.seed,
-  );
-}
-
 function planOf(options: Options): ValuePlan {
   const { finetune, predictor, steps, sweep, learner } = options;
-  const usual = DEFAULT_METHODS.filter(
-    (name) => options.valid !== false || !METHOD_FACTS[name].needsTrusted,
-  );
+  const named = options.method ?? DEFAULT_METHODS;
+  // A method that is named on purpose is refused with the reason, and not passed over.
+  const fitting =
+    options.valid === false && (!options.method || named.length === METHOD_NAMES.length);
   return {
-    methods: options.method ?? usual,
+    methods: named.filter((name) => !fitting || !METHOD_FACTS[name].needsTrusted),
     experiments: options.experiment ?? [...EXPERIMENTS],
     seeds: range(options.seeds).map((at) => options.seed + at),
     noise: options.noise ?? (options.truth ? 0 : DEFAULT_NOISE),
@@ -145,18 +124,24 @@ export const compareValues = withValuationOptions(
     checkValuationOptions(plan.methods, plan);
     const data = await readValueData(file, options);
     checkValuePlan(data, plan);
-    const [train, trusted, test] = [data.train, data.trusted, data.test].map(
-      ({ labels }) => labels.length,
+    const [train, trusted, test] = [data.train, data.trusted, data.test].map(({ labels }) =>
+      plural(labels.length, 'row'),
     );
-    say(`Valuing ${plural(train, 'row')}, with ${trusted} trusted and ${test} for testing.`);
+    say(`Valuing ${train}, with ${trusted} to trust and ${test} to test on.`);
     const [base, job] = [await openBase(options), terminalJob()];
-    const time = describeTime(await compareValuesSeconds(base, data, plan, job));
+    const draft = unfinishedComparison<Trial>(
+      `${version}-${await valueComparisonKey(base, data, plan)}`,
+    );
+    const saved = await draft.read();
+    if (saved.length > 0) say('Resuming where it was stopped.');
+    const time = describeTime(await compareValuesSeconds(base, data, plan, saved, job));
     const forecast = `Comparing ${withCompanions(plan.methods).join(', ')} will take about ${time}.`;
     if (options.estimate) return console.log(forecast);
-    say(forecast);
+    say(`${forecast} If it is stopped, the same command resumes.`);
 
-    const trials = await run(base, data, plan, job);
+    const trials = await run(base, data, plan, job, { saved, onTrials: draft.write });
     (options.json ? say : console.log)(valuesComparisonText(trials, plan));
     if (options.json)
       console.log(JSON.stringify({ inspected: INSPECTED, removed: REMOVED, trials }));
+    await draft.remove();
   });

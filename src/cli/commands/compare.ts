@@ -16,6 +16,7 @@ import {
   RECIPE_NAMES,
   sizesWithin,
   type Plan,
+  type Point,
   type Preset,
 } from '../../experiments/plan';
 import { LEARNERS, type Learner } from '../../models/config';
@@ -120,7 +121,7 @@ export const compare = computeCommand(
     const { strategies } = comparison.plan;
     await startCompute(options);
     const job = terminalJob();
-    const draft = unfinishedComparison(`${version}-${await comparisonKey(comparison)}`);
+    const draft = unfinishedComparison<Point>(`${version}-${await comparisonKey(comparison)}`);
     const saved = await draft.read();
     const left = pointsIn(comparison.plan) - saved.length;
     if (saved.length > 0) say(`Resuming after ${plural(saved.length, 'saved point')}.`);

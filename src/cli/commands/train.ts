@@ -8,8 +8,9 @@ import { score } from '../../evaluation/metrics';
 import { LEARNERS, type Learner } from '../../models/config';
 import { writeModel } from '../../models/model';
 import { TRAIN, type Base, type Trained, type TrainingSettings } from '../../training/learners';
+import { sharedRows } from '../../valuation/health';
 import { trainRobustly } from '../../valuation/robust';
-import { NO_ROWS, type Study } from '../../valuation/study';
+import { allRows, NO_ROWS, type Study } from '../../valuation/study';
 import { Valuer } from '../../valuation/valuer';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
@@ -55,7 +56,7 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
   )
   .option('--robust', 'value the rows first, and train on the values')
   .option('--valid <file>', 'rows to score the model on; with --robust, trusted rows to learn from')
-  .option('--test <file>', 'with --robust, rows to score the model on')
+  .option('--test <file>', 'rows to score the model on, where --valid has another use')
   .option('--epochs <n>', 'for finetune (default: 4, or up to 15 on few rows)', wholeNumber(1))
   .action(async (file: string, options: TrainOptions): Promise<void> => {
     const { robust, epochs } = options;
@@ -87,5 +88,8 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
       scored.labels,
     );
     say(`Scored ${plural(rows, 'row')} of ${scoredFile}.`);
+    const seen = sharedRows(scored.texts, allRows(study).texts).length;
+    if (seen > 0)
+      say(`The model has learned ${seen} of those or their near-copies, which flatters its score.`);
     console.log(`Accuracy: ${accuracy.toFixed(4)}\nMacro-F1: ${macroF1.toFixed(4)}`);
   });

@@ -56,5 +56,7 @@ export const value = withValuationOptions(
   const columns = valuationColumns({ ...valuation, rows }, input.labels, study.classes);
   await writeWhole(options.out, writeCsv(input.table, columns));
   for (const line of [...valuation.warnings, doubtsText(valuation, study.classes)]) say(line);
+  if (!options.valid)
+    say('There may be more: a mistake that was made consistently looks right without --valid.');
   say(`Wrote the values of ${plural(rows.length, 'row')} to ${options.out}.`);
 });

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import type { Point } from '../../experiments/plan';
 import { hubFolder, isIntact, webSource, type ModelSource } from '../../models/source';
 import type { EmbeddingStore } from '../../training/embedder';
 import { readIfThere, writeWhole } from './files';
@@ -21,7 +20,7 @@ export const embeddingFiles: EmbeddingStore = {
 };
 
 /** A comparison's points are kept until it ends, so that nothing stale outlives a change to Winnow. */
-export function unfinishedComparison(key: string): {
+export function unfinishedComparison<Point>(key: string): {
   read: () => Promise<Point[]>;
   write: (points: Point[]) => Promise<void>;
   remove: () => Promise<void>;

@@ -1,14 +1,10 @@
 /** Runs valuation methods side by side on rows whose wrong labels are known. */
-import { ascending, sum } from '../../compute/arrays';
-import { checkpoint, type Job } from '../../compute/job';
+import { ascending } from '../../compute/arrays';
+import type { Job } from '../../compute/job';
 import { trimMemory } from '../../compute/memory';
 import { Random } from '../../compute/random';
-import { FOLDS } from '../../training/cross-validation';
-import { DEFAULT_RECIPE, epochsFor } from '../../training/finetune';
-import { fitHead } from '../../training/fit-head';
+import { sha256 } from '../../models/source';
 import type { Base } from '../../training/learners';
-import { passSeconds, STEP_IN_FORWARD_PASSES, timed } from '../../training/pace';
-import { crossFitSeconds, madeUpRows, methodSeconds } from '../../valuation/forecast';
 import { allRows, checkStudy } from '../../valuation/study';
 import { Valuer } from '../../valuation/valuer';
 import { conditionOf, type ValueData } from './conditions';
@@ -17,15 +13,14 @@ import {
   BASELINE,
   INSPECTED,
   levelsOf,
-  REMOVED,
+  needsTest,
+  roundsDone,
+  roundsOf,
   trialsIn,
   withCompanions,
   type Trial,
   type ValuePlan,
 } from './plan';
-
-const needsTest = ({ experiments }: ValuePlan): boolean =>
-  experiments.some((name) => name !== 'discovery');
 
 /** Throws, with the cause, before any time is spent. */
 export function checkValuePlan(data: ValueData, plan: ValuePlan): void {
@@ -79,16 +74,28 @@ async function* trialsAt(
   }
 }
 
-/** `onTrials` hears of all the trials so far, after each one. */
+/** Equal for two comparisons exactly when one can resume the other. */
+export function valueComparisonKey(base: Base, data: ValueData, plan: ValuePlan): Promise<string> {
+  return sha256(JSON.stringify([base.fingerprint, data, plan]));
+}
+
+interface Resuming {
+  /** From an earlier run with the same key. A level and seed that it left unfinished is run again. */
+  saved?: readonly Trial[];
+  /** Hears of all the trials so far, after each one. */
+  onTrials?: (trials: Trial[]) => Promise<void>;
+}
+
 export async function compareValues(
   base: Base,
   data: ValueData,
   plan: ValuePlan,
   job: Job,
-  onTrials?: (trials: Trial[]) => Promise<void>,
+  { saved = [], onTrials }: Resuming = {},
 ): Promise<Trial[]> {
   checkValuePlan(data, plan);
-  const trials: Trial[] = [];
+  const finished = roundsDone(saved);
+  const trials = saved.slice(0, saved.findLastIndex(({ method }) => method === BASELINE) + 1);
   const inner: Job = {
     signal: job.signal,
     onProgress: ({ stage, done, total }) =>
@@ -98,63 +105,15 @@ export async function compareValues(
       }),
   };
   try {
-    for (const level of levelsOf(plan)) {
-      for (const seed of plan.seeds) {
-        // A new one each time, so that every trial's time includes its own comparing of the rows.
-        for await (const trial of trialsAt(new Valuer(base), data, plan, { level, seed }, inner)) {
-          trials.push(trial);
-          await onTrials?.([...trials]);
-        }
+    for (const round of roundsOf(plan).slice(finished)) {
+      // A new one each time, so that every trial's time includes its own comparing of the rows.
+      for await (const trial of trialsAt(new Valuer(base), data, plan, round, inner)) {
+        trials.push(trial);
+        await onTrials?.([...trials]);
       }
     }
     return trials;
   } finally {
     trimMemory();
   }
-}
-
-/** Choosing a penalty takes about this many fits, and so does one appraisal. */
-const FITS_TO_TUNE = 2 * FOLDS;
-
-/** In seconds, and rough: expect it to be within a factor of two. */
-export async function compareValuesSeconds(
-  base: Base,
-  data: ValueData,
-  plan: ValuePlan,
-  job: Job,
-): Promise<number> {
-  checkValuePlan(data, plan);
-  await checkpoint(job, { stage: 'Timing this machine', done: 0, total: 1 });
-  const studies = levelsOf(plan).map((level) => conditionOf(data, plan, level, plan.seeds[0]));
-  const texts = studies.flatMap((study) => [
-    ...allRows(study).texts,
-    ...(needsTest(plan) ? study.test.texts : []),
-  ]);
-  const reading = await passSeconds(base.model, await base.embedder.unread(texts));
-
-  const study = studies[Math.floor(studies.length / 2)];
-  const [methods, learned, classes] = [
-    withCompanions(plan.methods),
-    allRows(study).texts,
-    data.classes.length,
-  ];
-  const rows = madeUpRows(base, learned.length, classes, new Random(0));
-  const fit = await timed(() => fitHead(rows, { classes, penalty: 0.3 }));
-  const each = [
-    FITS_TO_TUNE * fit * (methods.length + 1),
-    plan.finetune ? await crossFitSeconds(base, study) : 0,
-  ];
-  for (const method of methods)
-    each.push(await methodSeconds(base, study, { ...plan, method }, job));
-  if (plan.experiments.includes('removal'))
-    each.push((methods.length + 1) * 2 * REMOVED.length * fit);
-  if (plan.experiments.includes('robust')) {
-    const passes = epochsFor(learned.length, DEFAULT_RECIPE) * STEP_IN_FORWARD_PASSES;
-    const training =
-      plan.learner === 'head'
-        ? FITS_TO_TUNE * fit
-        : passes * (await passSeconds(base.model, learned));
-    each.push((methods.length + 1) * training);
-  }
-  return reading + sum(each) * studies.length * plan.seeds.length;
 }

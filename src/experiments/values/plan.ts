@@ -74,8 +74,18 @@ export function withCompanions(methods: readonly MethodName[]): MethodName[] {
 
 export const levelsOf = ({ sweep }: ValuePlan): (number | null)[] => sweep?.levels ?? [null];
 
+/** In a round, every method is tried at one level and seed. The baseline comes last. */
+export const roundsOf = (plan: ValuePlan): Pick<Trial, 'level' | 'seed'>[] =>
+  levelsOf(plan).flatMap((level) => plan.seeds.map((seed) => ({ level, seed })));
+
+export const roundsDone = (trials: readonly Trial[]): number =>
+  trials.filter(({ method }) => method === BASELINE).length;
+
 export const trialsIn = (plan: ValuePlan): number =>
-  levelsOf(plan).length * plan.seeds.length * (withCompanions(plan.methods).length + 1);
+  roundsOf(plan).length * (withCompanions(plan.methods).length + 1);
+
+export const needsTest = ({ experiments }: ValuePlan): boolean =>
+  experiments.some((name) => name !== 'discovery');
 
 /** Reads 0.2 or 20%. */
 export function parseRate(text: string): number {

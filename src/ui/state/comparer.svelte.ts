@@ -9,7 +9,7 @@ import type { EngineClient } from './engine-client.svelte';
 import type { Project } from './project.svelte';
 import { ProposedTask } from './proposed-task.svelte';
 
-const DISCARDS =
+export const DISCARDS =
   'Its rows or settings are not those of the unfinished comparison below, so it starts again and replaces that one.';
 
 /** Runs a comparison on a project's labelled rows, and stores each point as it comes. */

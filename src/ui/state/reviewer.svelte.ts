@@ -37,14 +37,13 @@ export class Reviewer {
     return state.labels[row] !== null && !hasVerdict(state, row);
   }
 
-  show(row: number | undefined): void {
-    this.held = row;
+  /** In the project's random order. */
+  openRows(): number[] {
+    return this.project.order.filter((row) => this.isOpen(row));
   }
 
-  /** Every row that has or had a label. */
-  rows(): number[] {
-    const { given } = this.project.state;
-    return range(given.length).filter((row) => given[row] !== null);
+  show(row: number | undefined): void {
+    this.held = row;
   }
 
   propose(settings: ValuationSettings): void {
@@ -66,7 +65,7 @@ export class Reviewer {
     if (this.reranking.running || this.task.running) return;
     void this.reranking.run(async (job) => {
       const { project } = this;
-      while (this.stale && project.parts.values && this.rows().some((row) => this.isOpen(row))) {
+      while (this.stale && project.parts.values && this.openRows().length > 0) {
         this.stale = false;
         const stored = project.parts.values;
         const fresh = await this.value({ method: 'auto' }, job, stored);
@@ -74,6 +73,12 @@ export class Reviewer {
         await project.setPart('values', reranked(stored, fresh, project.state));
       }
     });
+  }
+
+  /** Every row that has or had a label. */
+  private rows(): number[] {
+    const { given } = this.project.state;
+    return range(given.length).filter((row) => given[row] !== null);
   }
 
   private async start(settings: ValuationSettings, job: WatchedJob): Promise<void> {
@@ -97,7 +102,8 @@ export class Reviewer {
       engine.value(study, { ...settings, seed, opinion }, ...ticket),
     );
     const values: RowValues = { ...found, rows: found.rows.map((at) => rows[at]), settings };
-    if (given) placeRows((values.opinion = zeroMatrix(rowCount, classes.length)), rows, given);
+    if (given && !earlier)
+      placeRows((values.opinion = zeroMatrix(rowCount, classes.length)), rows, given);
     return values;
   }
 }

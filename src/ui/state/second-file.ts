@@ -1,12 +1,12 @@
 import { sameColumns } from '../../data/columns';
-import { toDataset } from '../../data/dataset';
+import { toDataset, type Dataset } from '../../data/dataset';
 import { asTrustedFile } from '../../project/classes';
 import type { TrustedFile } from '../../project/records';
 import type { Project } from './project.svelte';
 import { withFiles } from './workers';
 
-/** Reads labelled rows in the project's classes: a trusted file, or a test file. */
-export async function readSecondFile(project: Project, file: File): Promise<TrustedFile> {
+/** Reads a file by the same columns as the project's, where it has them. */
+export async function readLike(project: Project, file: File): Promise<Dataset> {
   const { table, choice } = await withFiles((files) => files.open(file));
   const { source } = project.parts;
   const same = sameColumns(source.columns, source.choice, table);
@@ -15,5 +15,10 @@ export async function readSecondFile(project: Project, file: File): Promise<Trus
       `${file.name} must have the same columns for its texts as ${project.record.name}.`,
     );
   }
-  return asTrustedFile(file.name, toDataset(table, same ?? choice), project.record);
+  return toDataset(table, same ?? choice);
+}
+
+/** Reads labelled rows in the project's classes: a trusted file, or a test file. */
+export async function readSecondFile(project: Project, file: File): Promise<TrustedFile> {
+  return asTrustedFile(file.name, await readLike(project, file), project.record);
 }

@@ -62,6 +62,7 @@ export class Session {
 
   chooseBackend(choice: BackendChoice): void {
     this.pool.close();
+    this.reviewer.reranking.cancel();
     this.engine.choose(choice);
     this.pool.embedAll();
   }

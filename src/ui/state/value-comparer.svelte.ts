@@ -1,8 +1,11 @@
 import { proxy } from 'comlink';
+import type { WatchedJob } from '../../compute/job';
 import { completeData } from '../../experiments/values/conditions';
-import type { Trial } from '../../experiments/values/plan';
-import type { ValueComparisonSettings } from '../../project/records';
+import { trialsIn, type Trial } from '../../experiments/values/plan';
+import type { ValueComparisonRequest } from '../../project/engine';
+import type { ValueComparisonRecord, ValueComparisonSettings } from '../../project/records';
 import { NO_ROWS } from '../../valuation/study';
+import { DISCARDS } from './comparer.svelte';
 import type { EngineClient } from './engine-client.svelte';
 import type { Project } from './project.svelte';
 import { ProposedTask } from './proposed-task.svelte';
@@ -16,6 +19,12 @@ export class ValueComparer {
     private readonly engine: EngineClient,
   ) {}
 
+  get unfinished(): boolean {
+    const last = this.project.parts.valueComparison;
+    return !!last && last.trials.length < trialsIn(last.plan);
+  }
+
+  /** If the last comparison was this one and is unfinished, it resumes. */
   propose(settings: ValueComparisonSettings): void {
     const { project, engine } = this;
     const { plan, model, testFile: test, withTrusted } = settings;
@@ -29,18 +38,29 @@ export class ValueComparer {
       testRows: data.test.labels.length,
     };
 
-    this.task.propose(async (asking) => ({
-      seconds: await engine.run(asking, (remote, ...ticket) =>
-        remote.forecastValueComparison(request, ...ticket),
-      ),
-      async work(job) {
-        const onTrials = async (trials: Trial[]): Promise<void> => {
-          if (!job.signal.aborted) await project.setPart('valueComparison', { ...record, trials });
-        };
-        await engine.run(job, (remote, ...ticket) =>
-          remote.compareValues(request, proxy(onTrials), ...ticket),
-        );
-      },
-    }));
+    this.task.propose(async (asking) => {
+      const { key, seconds } = await engine.run(asking, (remote, ...ticket) =>
+        remote.forecastValueComparison(request, project.parts.valueComparison, ...ticket),
+      );
+      const discards = this.unfinished && project.parts.valueComparison?.key !== key;
+      const work = (job: WatchedJob): Promise<void> =>
+        this.run(request, { ...record, key, trials: [] }, job);
+      return { seconds, work, warning: discards ? DISCARDS : undefined };
+    });
+  }
+
+  private async run(
+    request: ValueComparisonRequest,
+    record: ValueComparisonRecord,
+    job: WatchedJob,
+  ): Promise<void> {
+    const stored = this.project.parts.valueComparison;
+    const saved = stored?.key === record.key ? stored.trials : [];
+    const onTrials = async (trials: Trial[]): Promise<void> => {
+      if (!job.signal.aborted) await this.project.setPart('valueComparison', { ...record, trials });
+    };
+    await this.engine.run(job, (engine, ...ticket) =>
+      engine.compareValues(request, saved, proxy(onTrials), ...ticket),
+    );
   }
 }

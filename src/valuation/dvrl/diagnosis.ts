@@ -1,32 +1,38 @@
 /** DVRL can fail without any error. These checks hold its values against independent ones. */
-import { ascending, mean, sum } from '../../compute/arrays';
+import { evenlySpaced, mean } from '../../compute/arrays';
 
 const FEWEST_ROWS = 20;
-const LEAST_AGREEMENT = 0.15;
+const LEAST_AGREEMENT = 0.3;
+const MOST_COMPARED = 1000;
 /** A label whose chance of being right is below this counts as doubted. */
 const DOUBTED = 0.5;
 
-/** The distance between the values at the 2nd and the 98th percentile. */
-function breadth(values: readonly number[]): number {
-  const order = ascending(values);
-  const margin = Math.floor(order.length / 50);
-  return values[order[order.length - 1 - margin]] - values[order[margin]];
+function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
+}
+
+const breadth = (values: readonly number[]): number =>
+  quantile(values, 0.98) - quantile(values, 0.02);
+
+/** How much likelier a sound row is to outrank a doubted one than the reverse, from -1 to 1. */
+function agreementOf(sound: readonly number[], doubted: readonly number[]): number {
+  const [above, below] = [sound, doubted].map((values) => evenlySpaced(values, MOST_COMPARED));
+  return mean(above.map((value) => mean(below.map((other) => Math.sign(value - other)))));
 }
 
 /** `chances` are those of each label being right. Returns what is amiss, if anything is. */
 export function diagnose(values: readonly number[], chances: readonly number[]): string[] {
-  const doubted = chances.filter((chance) => chance < DOUBTED).length;
-  if (values.length < FEWEST_ROWS || doubted === 0 || doubted === values.length) return [];
+  if (values.length < FEWEST_ROWS) return [];
   const advice = 'Do not rely on these values; try another seed, or the method auto.';
-  if (breadth(values) < 0.01 && breadth(chances) > 0.1) {
-    return [
-      `The estimator collapsed: nearly every row has the value ${mean(values).toFixed(2)}. ${advice}`,
-    ];
+  const middle = quantile(values, 0.5);
+  const flat = breadth(values) < 0.01 && breadth(chances) > 0.1;
+  if (flat || (middle < 0.01 && quantile(chances, 0.5) > DOUBTED)) {
+    return [`The estimator collapsed: most rows have the value ${middle.toFixed(2)}. ${advice}`];
   }
-  // The chance that a sound row outranks a doubted one, by Mann and Whitney's rank sum.
-  const ranks = ascending(values).map((row, rank) => (chances[row] < DOUBTED ? 0 : rank));
-  const sound = values.length - doubted;
-  const agreement = (sum(ranks) - (sound * (sound - 1)) / 2) / (sound * doubted) - 0.5;
+  const sound = values.filter((_, row) => chances[row] >= DOUBTED);
+  const doubted = values.filter((_, row) => chances[row] < DOUBTED);
+  if (sound.length === 0 || doubted.length === 0) return [];
+  const agreement = agreementOf(sound, doubted);
   if (agreement >= LEAST_AGREEMENT) return [];
   return [
     agreement <= -LEAST_AGREEMENT

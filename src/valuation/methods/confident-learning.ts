@@ -1,7 +1,7 @@
 /**
  * Confident learning (Northcutt, Jiang and Chuang 2021). A class's threshold is its mean out-of-fold
  * probability on the rows labelled with it. A row is flagged if, of the classes that reach their
- * thresholds on it, the likeliest is not its label.
+ * thresholds on it, the likeliest is not its label, unless that label is the likeliest of all.
  */
 import { argmax, entriesAt, mean, range, rowOf, type Matrix } from '../../compute/arrays';
 import { checkpoint } from '../../compute/job';
@@ -19,7 +19,8 @@ export function confidentValues(probabilities: Matrix, labels: readonly number[]
     const confident = rowOf(probabilities, row).map((chance, at) =>
       chance >= thresholds[at] ? chance : 0,
     );
-    const flagged = confident.some(Boolean) && argmax(confident) !== label;
+    const predicted = argmax(rowOf(probabilities, row));
+    const flagged = predicted !== label && confident.some(Boolean) && argmax(confident) !== label;
     return (own[row] + Number(!flagged)) / 2;
   });
 }

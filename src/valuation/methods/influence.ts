@@ -4,12 +4,11 @@
  */
 import { dot, oneHot, range, rowOf, type Matrix } from '../../compute/arrays';
 import { giveWay, type Job } from '../../compute/job';
-import { product } from '../../compute/product';
+import { crossProduct, product } from '../../compute/product';
 import { classProbabilities } from '../../models/head';
 import { choosePenalty } from '../../training/cross-validation';
 import { fitHead, penaltiesOf, withOnes } from '../../training/fit-head';
 import type { ValuationMethod, ValuationTask } from '../method';
-import { crossProduct } from './least-squares';
 
 const MOST_ITERATIONS = 300;
 const TOLERANCE = 1e-4;

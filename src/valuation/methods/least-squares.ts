@@ -2,25 +2,14 @@
  * The head for methods that refit it thousands of times. It is fitted to one-hot labels by ridge
  * regression, so that adding or removing a row has a closed form, and each refit is exact.
  */
-import {
-  chunks,
-  dot,
-  oneHot,
-  pickRows,
-  range,
-  stackRows,
-  transpose,
-  zeroMatrix,
-  type Matrix,
-} from '../../compute/arrays';
+import { dot, oneHot, pickRows, stackRows, type Matrix } from '../../compute/arrays';
 import { inverseFactor, solveWith } from '../../compute/cholesky';
-import { product } from '../../compute/product';
+import { crossProduct, product } from '../../compute/product';
 import { standardised } from '../../compute/spread';
 import { withOnes } from '../../training/fit-head';
 import type { ValuationTask } from '../method';
 
 export const RIDGE = 3;
-export const ROWS_AT_ONCE = 4096;
 
 export interface Regression {
   inputs: Matrix;
@@ -52,16 +41,6 @@ export function pickRegression(
   rows: readonly number[],
 ): Regression {
   return { inputs: pickRows(inputs, rows), targets: pickRows(targets, rows) };
-}
-
-/** left' right, for matrices of any number of rows. */
-export async function crossProduct(left: Matrix, right: Matrix): Promise<Matrix> {
-  const total = zeroMatrix(left.columns, right.columns);
-  for (const band of chunks(range(left.rows), ROWS_AT_ONCE)) {
-    const { data } = await product(transpose(pickRows(left, band)), pickRows(right, band));
-    for (let at = 0; at < data.length; at++) total.data[at] += data[at];
-  }
-  return total;
 }
 
 export async function fitRidge({

@@ -3,9 +3,9 @@
  * Morrison, leaving out x with residual r moves the weights by -P x r' / (1 - x' P x).
  */
 import { dot, range, rowOf, transpose } from '../../compute/arrays';
-import { product } from '../../compute/product';
+import { crossProduct, product } from '../../compute/product';
 import type { ValuationMethod } from '../method';
-import { crossProduct, fitRidge, regressions, residuals } from './least-squares';
+import { fitRidge, regressions, residuals } from './least-squares';
 
 export const leaveOneOut: ValuationMethod = async (task) => {
   const { train, trusted } = regressions(task);

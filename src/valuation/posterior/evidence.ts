@@ -21,7 +21,7 @@ import {
 import { inverseFactor, solveWith } from '../../compute/cholesky';
 import { checkpoint, giveWay, type Job } from '../../compute/job';
 import { squaredLengths } from '../../compute/neighbours';
-import { product } from '../../compute/product';
+import { crossProduct, product } from '../../compute/product';
 import { Random } from '../../compute/random';
 import { centred, standardised, widestDirection } from '../../compute/spread';
 import { addCosines, wordings, type Wording } from './wording';
@@ -119,6 +119,7 @@ export class Evidence {
     const stage = 'Comparing the rows';
     await checkpoint(job, { stage, done: 0, total: 1 });
     const points = { vectors: standardised(embeddings), wordings: wordings(texts) };
+    await giveWay(job);
     const most = Math.min(Math.max(MOST_FLOATS / texts.length, SMALLEST_GROUP), LARGEST_GROUP);
     const parts = split(points.vectors, range(texts.length), most, new Random(0));
     const groups: Group[] = [];
@@ -163,11 +164,7 @@ export class Evidence {
   /** A row's own part is taken out of each mean first. */
   private async cosinesToMeans(shares: Matrix): Promise<Matrix> {
     const { vectors } = this.points;
-    const totals = zeroMatrix(shares.columns, vectors.columns);
-    for (const band of chunks(range(shares.rows), LARGEST_GROUP)) {
-      const { data } = await product(transpose(pickRows(shares, band)), pickRows(vectors, band));
-      data.forEach((value, at) => (totals.data[at] += value));
-    }
+    const totals = await crossProduct(shares, vectors);
     const [ownLengths, totalLengths] = [squaredLengths(vectors), squaredLengths(totals)];
     const dots = await product(vectors, transpose(totals));
     const data = dots.data.map((both, at) => {

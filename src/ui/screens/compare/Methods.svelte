@@ -24,7 +24,13 @@
       <MethodsForm {project} {labelled} onstart={(settings) => valueComparer.propose(settings)} />
     </div>
     <TaskStatus {task} kept="What was finished is kept." />
-    <TimeOffer {task} note="Results appear as they come." />
+    <TimeOffer {task} note="It saves as it goes, so you can stop and resume." />
+    {#if last && valueComparer.unfinished && !task.running && !task.offer}
+      <div class="row">
+        <p>The last comparison is unfinished.</p>
+        <button onclick={() => valueComparer.propose(last)}>Resume</button>
+      </div>
+    {/if}
   </section>
 {/if}
 

@@ -23,7 +23,7 @@
     finetune: last?.finetune ?? false,
     predictor: last?.predictor ?? 'linear',
   });
-  const open = $derived(reviewer.rows().filter((row) => reviewer.isOpen(row)).length);
+  const open = $derived(reviewer.openRows().length);
 
   function run(): void {
     onstart();

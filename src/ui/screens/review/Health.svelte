@@ -4,7 +4,7 @@
   import type { TrustedFile } from '../../../project/records';
   import { healthFindings } from '../../../reports/health-text';
   import type { Health } from '../../../valuation/health';
-  import { readSecondFile } from '../../state/second-file';
+  import { readLike } from '../../state/second-file';
   import type { Session } from '../../state/session.svelte';
   import { Task } from '../../state/task.svelte';
   import FileButton from '../../widgets/FileButton.svelte';
@@ -16,11 +16,12 @@
 
   const MOST_SHOWN = 200;
   const task = new Task();
-  let result = $state.raw<{ health: Health; testFile?: TrustedFile }>();
+  let result = $state.raw<{ health: Health; testFile?: Pick<TrustedFile, 'name' | 'texts'> }>();
   const findings = $derived(
     result &&
       healthFindings(result.health, {
         labels: project.state.labels,
+        dropped: project.state.dropped,
         classes,
         testName: result.testFile?.name,
       }),
@@ -30,7 +31,7 @@
     void task.run(async (job) => {
       const { comparison, trustedFile } = project.parts;
       const testFile = file
-        ? await readSecondFile(project, file)
+        ? { name: file.name, texts: (await readLike(project, file)).texts }
         : (result?.testFile ?? comparison?.testFile ?? trustedFile);
       const examined = {
         texts: project.texts,

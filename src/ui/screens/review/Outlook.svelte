@@ -7,7 +7,11 @@
   import { count } from '../../format';
   import type { Session } from '../../state/session.svelte';
 
-  let { session, warnings }: { session: Session; warnings: string[] } = $props();
+  let {
+    session,
+    warnings,
+    onsample,
+  }: { session: Session; warnings: string[]; onsample: () => void } = $props();
   const { project, reviewer } = $derived(session);
   const { classes } = $derived(project.record);
   const { checked, labels, given } = $derived(project.state);
@@ -23,6 +27,7 @@
   const pairs = $derived(confusions(suspects).slice(0, CONFUSIONS_SHOWN));
   const reviewed = $derived([...checked.keys()].filter((row) => checked.get(row) === 'review'));
   const changed = $derived(reviewed.filter((row) => labels[row] !== given[row]).length);
+  const unranked = $derived(reviewer.openRows().length - reviewer.waiting.length);
   const unsampled = $derived(
     !project.parts.trustedFile && sampleOf(project.state, project.order).length < SAMPLE_ROWS / 2,
   );
@@ -36,12 +41,21 @@
     <p>
       {ahead.pays ? 'Worth going on:' : 'More review is unlikely to pay:'}
       expect {ahead.wrong < 0.5 ? 'none' : `about ${Math.round(ahead.wrong)}`} in the next {ahead.rows}.
-      {#if unsampled && !ahead.pays}Check some random rows before you stop.{/if}
     </p>
+    {#if unsampled}
+      <p class="quiet">
+        There may be more, since a mistake that was made consistently looks right.
+        <button class="link" onclick={onsample}>Check {SAMPLE_ROWS} rows at random</button>
+      </p>
+    {/if}
   {/if}
   <p class="quiet">
     {count(reviewed.length)} reviewed, {count(changed)} changed.
-    {#if reviewer.reranking.running}Ranking again…{/if}
+    {#if reviewer.reranking.running}
+      Ranking again…
+    {:else if unranked > 0}
+      Run again to take in {plural(unranked, 'more label')}.
+    {/if}
   </p>
   {#if pairs.length > 0}
     <table aria-label="Confused classes">

@@ -20,7 +20,12 @@
 </script>
 
 {#if sampling}<Sample {session} ondone={() => (sampling = false)} />{/if}
-{#if values && listing}<Suspects {session} {values} onshow={show} />{/if}
+{#if values && listing}<Suspects
+    {session}
+    {values}
+    onshow={show}
+    onsample={() => (sampling = true)}
+  />{/if}
 
 <div class="columns">
   <Find {session} onstart={() => (sampling = false)} />

@@ -6,11 +6,9 @@
   import LabelCheck from '../../widgets/LabelCheck.svelte';
 
   let { session, ondone }: { session: Session; ondone: () => void } = $props();
-  const { project, reviewer } = $derived(session);
+  const { reviewer } = $derived(session);
 
-  const rows = untrack(() =>
-    project.order.filter((row) => reviewer.isOpen(row)).slice(0, SAMPLE_ROWS),
-  );
+  const rows = untrack(() => reviewer.openRows().slice(0, SAMPLE_ROWS));
   const left = $derived(rows.filter((row) => reviewer.isOpen(row)));
 
   onMount(() => scrollTo(0, 0));

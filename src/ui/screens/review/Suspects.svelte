@@ -15,9 +15,10 @@
     session: Session;
     values: RowValues;
     onshow: (row: number) => void;
+    onsample: () => void;
   }
 
-  let { session, values, onshow }: Props = $props();
+  let { session, values, onshow, onsample }: Props = $props();
   const { project, reviewer } = $derived(session);
   const { classes } = $derived(project.record);
   const { waiting, current, reranking } = $derived(reviewer);
@@ -30,6 +31,12 @@
   const next = $derived(waiting.filter(({ row }) => row !== current));
   const method = $derived(values.settings?.method ?? 'dvrl');
   const suggested = ({ alternative, suggestion }: RankedRow): number => alternative ?? suggestion;
+  const rated = $derived(entry?.alternative !== undefined);
+  /** Fixed while its row is on show, so that a new ranking cannot change what a key means. */
+  const suggestion = $derived.by(() => {
+    void [current, rated];
+    return untrack(() => entry && suggested(entry));
+  });
 
   $effect(() => {
     void [log, trustedFile];
@@ -57,14 +64,12 @@
     </div>
     <LabelCheck
       {session}
-      item={current === undefined
-        ? undefined
-        : { row: current, suggestion: entry && suggested(entry) }}
+      item={current === undefined ? undefined : { row: current, suggestion }}
       pickedBy="review"
     />
     {#if current !== undefined}<Neighbours {session} row={current} />{/if}
   </section>
-  <Outlook {session} warnings={values.warnings} />
+  <Outlook {session} warnings={values.warnings} {onsample} />
 </div>
 <Problem
   message={reranking.error &&

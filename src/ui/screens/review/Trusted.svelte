@@ -17,7 +17,7 @@
   const reading = new Task();
 
   const marked = $derived([...log.decided.keys()].filter((row) => isTrusted(log, row)).length);
-  const sample = $derived(sampleOf(log, order).filter((row) => log.checked.has(row)));
+  const sample = $derived(sampleOf(log, order));
   const wrong = $derived(
     shareOf(sample.filter((row) => log.labels[row] !== log.given[row]).length, sample.length),
   );
@@ -56,7 +56,7 @@
   <div class="row">
     <button
       onclick={() => (sampling = true)}
-      disabled={sampling || !order.some((row) => reviewer.isOpen(row))}
+      disabled={sampling || reviewer.openRows().length === 0}
     >
       Check random rows
     </button>

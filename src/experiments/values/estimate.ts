@@ -1,0 +1,61 @@
+/** How long a comparison of valuation methods will take. Expect it to be within a factor of two. */
+import { sum } from '../../compute/arrays';
+import { checkpoint, type Job } from '../../compute/job';
+import { DEFAULT_RECIPE, epochsFor } from '../../training/finetune';
+import type { Base } from '../../training/learners';
+import { passSeconds, STEP_IN_FORWARD_PASSES } from '../../training/pace';
+import {
+  appraisalSeconds,
+  FITS_TO_TUNE,
+  fitSeconds,
+  methodSeconds,
+} from '../../valuation/forecast';
+import { allRows } from '../../valuation/study';
+import { checkValuePlan } from './compare-values';
+import { conditionOf, type ValueData } from './conditions';
+import {
+  levelsOf,
+  needsTest,
+  REMOVED,
+  roundsDone,
+  roundsOf,
+  withCompanions,
+  type Trial,
+  type ValuePlan,
+} from './plan';
+
+export async function compareValuesSeconds(
+  base: Base,
+  data: ValueData,
+  plan: ValuePlan,
+  saved: readonly Trial[],
+  job: Job,
+): Promise<number> {
+  checkValuePlan(data, plan);
+  await checkpoint(job, { stage: 'Timing this machine', done: 0, total: 1 });
+  const studies = levelsOf(plan).map((level) => conditionOf(data, plan, level, plan.seeds[0]));
+  const texts = studies.flatMap((study) => [
+    ...allRows(study).texts,
+    ...(needsTest(plan) ? study.test.texts : []),
+  ]);
+  const reading = await passSeconds(base.model, await base.embedder.unread(texts));
+
+  const study = studies[Math.floor(studies.length / 2)];
+  const [methods, learned] = [withCompanions(plan.methods), allRows(study).texts];
+  const [trials, fit] = [methods.length + 1, await fitSeconds(base, study)];
+  const round = [await appraisalSeconds(base, study, plan, job)];
+  for (const method of methods)
+    round.push(await methodSeconds(base, study, { ...plan, method }, job));
+  if (plan.experiments.includes('removal'))
+    round.push((FITS_TO_TUNE + trials * 2 * REMOVED.length) * fit);
+  if (plan.experiments.includes('robust')) {
+    const passes = epochsFor(learned.length, DEFAULT_RECIPE) * STEP_IN_FORWARD_PASSES;
+    round.push(
+      trials *
+        (plan.learner === 'head'
+          ? FITS_TO_TUNE * fit
+          : passes * (await passSeconds(base.model, learned))),
+    );
+  }
+  return reading + sum(round) * (roundsOf(plan).length - roundsDone(saved));
+}
