@@ -7,6 +7,7 @@ async function writeVersion1({ stores, model }) {
   const files = model.map(([name, bytes]) => [name, new Blob([new Uint8Array(bytes)])]);
   for (const { name, value } of stores.parts) {
     if (name === 'finetuned') value.files = Object.fromEntries(files);
+    if (value.opinion) value.opinion.data = Float32Array.from(value.opinion.data);
   }
   indexedDB.deleteDatabase('winnow');
   const opening = indexedDB.open('winnow', 10);
@@ -24,13 +25,17 @@ async function writeVersion1({ stores, model }) {
   opening.result.close();
 }
 
-test('a browser database of version 1 opens whole', async ({ app, page, site }) => {
+async function restore(page, site, file) {
   const folder = 'test/released/model-format-1';
   await page.goto(`${site}icon.svg`);
   await page.evaluate(writeVersion1, {
-    stores: JSON.parse(readFileSync('test/released/browser-database-1.json', 'utf8')),
+    stores: JSON.parse(readFileSync(`test/released/${file}`, 'utf8')),
     model: readdirSync(folder).map((name) => [name, [...readFileSync(`${folder}/${name}`)]]),
   });
+}
+
+test('a browser database of version 1 opens whole', async ({ app, page, site }) => {
+  await restore(page, site, 'browser-database-1.json');
   await page.goto(site);
   await page.getByRole('link', { name: 't.csv' }).click();
   await app.goTo('Review');
@@ -54,9 +59,7 @@ test('so does one with joined columns, options, a strategy and a comparison', as
   page,
   site,
 }) => {
-  await page.goto(`${site}icon.svg`);
-  const stores = JSON.parse(readFileSync('test/released/browser-database-1-picking.json', 'utf8'));
-  await page.evaluate(writeVersion1, { stores, model: [] });
+  await restore(page, site, 'browser-database-1-picking.json');
   await page.goto(`${site}#/project/mail/label`);
   await expect(app.text).toHaveText('invoice\nprice');
   await app.sees('How rows are picked: density');
@@ -68,4 +71,30 @@ test('so does one with joined columns, options, a strategy and a comparison', as
   await expect(app.text).toHaveText('my card?');
   await expect(app.button('refund')).toBeVisible();
   await app.sees('1 of 3 labelled');
+});
+
+test('so does one with a review, robust training and a comparison of methods', async ({
+  app,
+  page,
+  site,
+}) => {
+  await restore(page, site, 'browser-database-1-review.json');
+  await page.goto(`${site}#/project/p/review`);
+  await expect(app.text).toHaveText('refund my card payment');
+  await app.sees('Up next, by knn-shapley');
+  await app.sees('0 of 1 random row had a wrong label');
+  await expect(page.getByLabel('Fine-tune the encoder first')).toBeChecked();
+  await app.goTo('Compare');
+  await app.button('Ways of finding wrong labels').click();
+  await expect(page.getByRole('row', { name: 'auto 90.0% 87.5% 1.5' })).toBeVisible();
+  await app.goTo('Model');
+  await expect(page.getByLabel('Allow for wrong labels')).toBeChecked();
+  await app.sees('Fine-tuned on 4 rows, by their values');
+  expect((await app.downloadRows('Labels (CSV)')).slice(0, 5)).toMatchObject([
+    { label: 'bug', value: '-0.25000000', suggested_label: 'billing' },
+    { label_source: 'file' },
+    { label_source: 'person' },
+    { label: '', label_source: 'dropped' },
+    { value: '0.25000000' },
+  ]);
 });

@@ -13,6 +13,8 @@ import { Task } from './task.svelte';
 export class Reviewer {
   readonly task = new ProposedTask();
   readonly reranking = new Task();
+  /** Of a trusted file, which a valuation waits for. */
+  readonly reading = new Task();
   readonly waiting: RankedRow[];
   /** The row on show. A new ranking never swaps it under the reader's eyes. */
   private held = $state<number>();

@@ -11,7 +11,7 @@
     type Preset,
   } from '../../../experiments/plan';
   import { testRowsOf } from '../../../experiments/split';
-  import { MPNET } from '../../../models/pinned';
+  import { MPNET } from '../../../models/catalogue';
   import type { ComparisonSettings } from '../../../project/records';
   import { parseStrategy, STRATEGY_NAMES, STRATEGY_SUMMARIES } from '../../../selection/catalogue';
   import type { Project } from '../../state/project.svelte';
@@ -32,6 +32,7 @@
   const checking = new Task();
   const last = untrack(() => project.parts.comparison);
   let testFile = $state.raw(last?.testFile);
+  const reading = new Task();
   const poolRows = $derived(testFile ? labelled : labelled - testRowsOf(labelled));
   let seeds = $state(last?.plan.seeds.length ?? DEFAULT_SEEDS);
   let form = $state(formOf(last ? { ...last, ...last.plan } : DEFAULT_PRESET));
@@ -78,7 +79,7 @@
       </label>
     {/each}
   </div>
-  <TestFile {project} bind:testFile heldOut={labelled - poolRows} />
+  <TestFile {project} {reading} bind:testFile heldOut={labelled - poolRows} />
   <form class="stack" onsubmit={start}>
     <details>
       <summary>Settings</summary>
@@ -128,6 +129,10 @@
       </div>
     </details>
     <Problem message={checking.error} />
-    <div><button class="primary" disabled={form.strategies.length === 0}>Compare</button></div>
+    <div>
+      <button class="primary" disabled={form.strategies.length === 0 || reading.running}>
+        Compare
+      </button>
+    </div>
   </form>
 </div>

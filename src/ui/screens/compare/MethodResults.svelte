@@ -32,7 +32,8 @@
     points,
   });
   const along = (shares: number[], curve: 'discovery' | 'lowest' | 'highest'): Series[] =>
-    summaries.map((summary) =>
+    // Reversed, so that auto is drawn over the methods that follow it closely.
+    summaries.toReversed().map((summary) =>
       seriesOf(
         summary,
         summary[curve].map((band, at) => ({ x: shares[at], ...band })),

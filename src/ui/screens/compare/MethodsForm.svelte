@@ -40,6 +40,7 @@
   const last = untrack(() => project.parts.valueComparison);
   const plan = last?.plan;
   let testFile = $state.raw(last?.testFile);
+  const reading = new Task();
   let options = $state<ValuationOptions>({
     finetune: plan?.finetune ?? false,
     predictor: plan?.predictor ?? 'linear',
@@ -98,7 +99,7 @@
       ? `the ${plural(trustedFile.labels.length, 'trusted row')} of ${trustedFile.name}`
       : `${plural(heldOutRows(labelled, 'trusted'), 'row')} to trust`}
   </label>
-  <TestFile {project} bind:testFile heldOut={heldOutRows(labelled, 'test')} />
+  <TestFile {project} {reading} bind:testFile heldOut={heldOutRows(labelled, 'test')} />
   <form class="stack" onsubmit={start}>
     <details>
       <summary>Settings</summary>
@@ -142,6 +143,8 @@
       </div>
     </details>
     <Problem message={checking.error} />
-    <div><button class="primary" disabled={methods.length === 0}>Compare</button></div>
+    <div>
+      <button class="primary" disabled={methods.length === 0 || reading.running}>Compare</button>
+    </div>
   </form>
 </div>

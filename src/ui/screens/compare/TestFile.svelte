@@ -3,7 +3,7 @@
   import type { TrustedFile } from '../../../project/records';
   import type { Project } from '../../state/project.svelte';
   import { readSecondFile } from '../../state/second-file';
-  import { Task } from '../../state/task.svelte';
+  import type { Task } from '../../state/task.svelte';
   import FileButton from '../../widgets/FileButton.svelte';
   import Problem from '../../widgets/Problem.svelte';
 
@@ -12,10 +12,11 @@
     testFile: TrustedFile | undefined;
     /** How many of the project's own rows serve where there is no file. */
     heldOut: number;
+    /** The form waits for it. */
+    reading: Task;
   }
 
-  let { project, testFile = $bindable(), heldOut }: Props = $props();
-  const reading = new Task();
+  let { project, testFile = $bindable(), heldOut, reading }: Props = $props();
 
   function useFile(file: File): void {
     void reading.run(async () => void (testFile = await readSecondFile(project, file)));
@@ -23,7 +24,9 @@
 </script>
 
 <div class="row">
-  {#if testFile}
+  {#if reading.running}
+    <p role="status">Reading the file…</p>
+  {:else if testFile}
     <p>Scored on {plural(testFile.labels.length, 'row')} from {testFile.name}.</p>
     <button class="link" onclick={() => (testFile = undefined)}>Remove</button>
   {:else}

@@ -42,7 +42,11 @@
   <TimeOffer {task} note="You can use the other screens meanwhile." />
   <div class="stack" hidden={task.running || !!task.offer}>
     <div>
-      <button class={{ primary: !values }} disabled={open === 0} onclick={run}>
+      <button
+        class={{ primary: !values }}
+        disabled={open === 0 || reviewer.reading.running}
+        onclick={run}
+      >
         {values ? 'Run again' : 'Find wrong labels'}
       </button>
     </div>

@@ -30,6 +30,10 @@
         <strong><bdi>{project.record.classes[labels[other] ?? -1]}</bdi></strong>
         <bdi>{excerpt(text, 300)}</bdi>
       </li>
+    {:else}
+      {#if pool.embedding.running}<li class="quiet">
+          Waiting for the model to read the rows…
+        </li>{/if}
     {/each}
   </ul>
 </div>

@@ -115,6 +115,27 @@
   td:not(.wide) {
     max-width: 12rem;
   }
+  /* On a phone, the text takes a line of its own. */
+  @media (width < 40rem) {
+    tr {
+      display: flex;
+      flex-wrap: wrap;
+      border-bottom: 1px solid var(--line);
+    }
+    tr > * {
+      flex: 1 1 0;
+      min-width: 0;
+      border: 0;
+    }
+    tr > :first-child {
+      flex-basis: 100%;
+      max-width: none;
+      padding-bottom: 0;
+    }
+    table {
+      table-layout: fixed;
+    }
+  }
   td .link {
     display: block;
     overflow: hidden;

@@ -6,7 +6,6 @@
   import { percent } from '../../format';
   import { readSecondFile } from '../../state/second-file';
   import type { Session } from '../../state/session.svelte';
-  import { Task } from '../../state/task.svelte';
   import FileButton from '../../widgets/FileButton.svelte';
   import Problem from '../../widgets/Problem.svelte';
 
@@ -14,7 +13,7 @@
   const { project, reviewer } = $derived(session);
   const { state: log, order } = $derived(project);
   const { trustedFile } = $derived(project.parts);
-  const reading = new Task();
+  const { reading } = $derived(reviewer);
 
   const marked = $derived([...log.decided.keys()].filter((row) => isTrusted(log, row)).length);
   const sample = $derived(sampleOf(log, order));
@@ -35,7 +34,9 @@
     A mistake that was made consistently looks right. Checking {SAMPLE_ROWS} random rows shows how common
     those are, and a few hundred trusted rows help to find them.
   </p>
-  {#if trustedFile}
+  {#if reading.running}
+    <p role="status">Reading the file…</p>
+  {:else if trustedFile}
     <p>
       {plural(trustedFile.labels.length, 'row')} from {trustedFile.name}
       <button
