@@ -34,7 +34,7 @@ export default {
     ),
     forbid(
       'one-module-tokenizes',
-      { pathNot: '^src/models/tokenizer' },
+      { pathNot: '^src/models/tokenizer/' },
       { path: '@xenova/transformers' },
     ),
     forbid('product-stands-alone', { path: '^(src|workers)/' }, { path: '^(test|bench|scripts)/' }),

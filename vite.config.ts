@@ -5,6 +5,7 @@ import { devModels, samples, wasmBesideBundle, withoutOnnx } from './scripts/vit
 /** Tests and benchmarks have entries of their own, so that none of them ships. */
 const NODE_ENTRIES: Record<string, string> = {
   winnow: 'src/cli/main.ts',
+  'library-node': 'src/cli/library.ts',
   bench: 'bench/main.ts',
   quality: 'bench/quality.ts',
   checks: 'test/gpu/run-in-node.ts',
@@ -39,6 +40,10 @@ const node = (name: string): UserConfig => ({
 
 export default defineConfig(({ mode }): UserConfig => {
   if (mode in NODE_ENTRIES) return node(mode);
+  if (mode === 'library') {
+    const lib = { entry: 'src/ui/library.ts', formats: ['es' as const], fileName: 'winnow' };
+    return { plugins: [withoutOnnx()], publicDir: false, build: { outDir: 'dist/library', lib } };
+  }
   if (mode === 'lab') {
     const build = { outDir: '../../dist/lab', emptyOutDir: true };
     return { ...browser(), root: 'test/gpu', publicDir: '../reference', build };

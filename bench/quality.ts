@@ -4,18 +4,18 @@
  */
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openBase } from '../src/cli/input';
+import { openBase } from '../src/cli/model';
 import { readValueData } from '../src/cli/valuing';
 import { range } from '../src/compute/arrays';
 import { compareValues } from '../src/experiments/values/compare-values';
 import type { ValuePlan } from '../src/experiments/values/plan';
-import { DEFAULT_MODEL } from '../src/models/pinned';
+import { DEFAULT_MODEL } from '../src/models/catalogue';
 
 const { values: flags, positionals: folders } = parseArgs({
   options: { seeds: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const base = await openBase({ model: DEFAULT_MODEL, backend: 'auto' });
+const base = await openBase({ model: DEFAULT_MODEL, backend: 'auto' }, []);
 
 console.log(['data', 'seed', 'control', 'prior', 'dvrl', 'seconds'].join('\t'));
 for (const folder of folders) {

@@ -6,9 +6,9 @@ import { startBackend, type ComputeHost } from '../src/compute/backend';
 import { compute } from '../src/compute/memory';
 import { pack } from '../src/compute/packing';
 import { Random } from '../src/compute/random';
+import { MINILM, randomWeights } from '../src/models/random-weights';
 import { DEFAULT_RECIPE } from '../src/training/finetune';
 import { Trainer, type Batch } from '../src/training/trainer';
-import { MINILM, randomModel } from './random-model';
 import { StockTrainer } from './stock-trainer';
 
 interface Timing {
@@ -82,7 +82,13 @@ export async function benchmark(
   say: (line: string) => void,
 ): Promise<BenchmarkResult> {
   const random = new Random(0);
-  const start = randomModel(MINILM, CLASSES, random);
+  const weights = randomWeights(MINILM, random);
+  const headWeight = random.normals(MINILM.hidden_size * CLASSES, 0.02);
+  const start = {
+    config: MINILM,
+    weights,
+    head: { headWeight, headBias: new Float32Array(CLASSES) },
+  };
   const batch = {
     sequences: range(16).map(() => range(32).map(() => random.uint32() % MINILM.vocab_size)),
     labels: range(16).map((row) => row % CLASSES),

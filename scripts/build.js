@@ -1,3 +1,3 @@
 import { setUp } from './setup.js';
 
-setUp(['winnow', 'site']);
+setUp(['winnow', 'site', 'library', 'library-node']);

@@ -10,7 +10,7 @@ const STEPS = [
   'playwright test',
 ];
 
-setUp(['winnow', 'site', 'lab', 'bench', 'checks', 'quality']);
+setUp(['winnow', 'site', 'library', 'library-node', 'lab', 'bench', 'checks', 'quality']);
 ensureBrowser();
 for (const step of STEPS) {
   console.log(`\n> ${step}`);

@@ -55,8 +55,10 @@ export function devModels(): Plugin {
   return {
     name: 'dev-models',
     async configureServer(server): Promise<void> {
-      const loaded = await server.ssrLoadModule('/src/cli/host/server.ts');
-      server.middlewares.use((loaded as typeof import('../src/cli/host/server')).modelRoutes());
+      const loaded = await server.ssrLoadModule('/src/cli/host/model-routes.ts');
+      server.middlewares.use(
+        (loaded as typeof import('../src/cli/host/model-routes')).modelRoutes(),
+      );
     },
   };
 }

@@ -1,19 +1,16 @@
-/** Opening what a command works on: its files and its model. */
-import { existsSync, statSync } from 'node:fs';
-import { startBackend } from '../compute/backend';
+/** Opening a command's files. */
 import { messageOf } from '../compute/faults';
 import { nameKey } from '../data/column-names';
 import { chooseColumns, reviewColumns, textColumns, type ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
-import { readTable } from '../data/read-table';
-import { plural, quoted, type Table } from '../data/table';
-import { fetchModel } from '../models/source';
-import { loadBase, type Base } from '../training/learners';
-import { embeddingFiles, modelSource } from './host/cache';
-import { nodeCompute } from './host/compute';
-import { readIfThere } from './host/files';
-import { say, terminalJob } from './host/terminal';
-import type { FileOptions, ModelOptions } from './options';
+import { heldTable, streamTable } from '../data/read-table';
+import { plural, quoted, type Table, type TableStream } from '../data/table';
+import { openFile } from './host/files';
+import { say } from './host/terminal';
+import type { FileOptions } from './options';
+
+/** The columns of a file that is not held are guessed from this many rows. */
+const GUESSING_ROWS = 5000;
 
 export interface Input extends Dataset {
   table: Table;
@@ -21,10 +18,7 @@ export interface Input extends Dataset {
 }
 
 async function openTable(path: string, header?: boolean): Promise<Table> {
-  if (existsSync(path) && statSync(path).isDirectory()) throw new Error(`${path} is a folder.`);
-  const bytes = await readIfThere(path);
-  if (!bytes) throw new Error(`There is no file named ${path}.`);
-  return readTable(path, bytes, header);
+  return heldTable(streamTable(path, await openFile(path), header));
 }
 
 export async function readInput(
@@ -32,10 +26,20 @@ export async function readInput(
   options: FileOptions,
   knownClasses: readonly string[] | 'no labels' = [],
 ): Promise<Input> {
-  const table = await openTable(path, options.header);
+  return inputOf(path, await openTable(path, options.header), options, knownClasses);
+}
+
+/** `part` says that the table has only the file's first rows. */
+function inputOf(
+  path: string,
+  table: Table,
+  options: FileOptions,
+  knownClasses: readonly string[] | 'no labels',
+  part = false,
+): Input {
   const columns = chooseColumns(table, options);
   const { problem, notes } = reviewColumns(table, columns);
-  for (const note of [...table.notes, ...notes]) say(`${path}: ${note}`);
+  for (const note of [...table.notes, ...(part ? [] : notes)]) say(`${path}: ${note}`);
   if (problem) throw new Error(`${path}: ${problem} Name the column of texts with --text.`);
   try {
     const dataset =
@@ -60,6 +64,23 @@ export async function readTexts(path: string, options: FileOptions): Promise<Inp
   const input = await readInput(path, options, 'no labels');
   say(`${path}: ${textsIn(input)}.`);
   return input;
+}
+
+/** As `readTexts`, without holding the rows. */
+export async function streamTexts(
+  path: string,
+  options: FileOptions,
+): Promise<{ table: TableStream; columns: ColumnChoice }> {
+  const table = streamTable(path, await openFile(path), options.header);
+  const first = inputOf(
+    path,
+    heldTable(table, GUESSING_ROWS),
+    options,
+    'no labels',
+    table.count > GUESSING_ROWS,
+  );
+  say(`${path}: ${textsIn(first)}.`);
+  return { table, columns: first.columns };
 }
 
 /** `trainClasses` are given for a second file, whose labels must be of the same kind. */
@@ -111,19 +132,4 @@ export async function readTruth(
     throw new Error(`${path} has none of the labels ${quoted(classes)}.`);
   }
   return truth;
-}
-
-export async function startCompute({ backend }: Pick<ModelOptions, 'backend'>): Promise<void> {
-  const info = await startBackend(nodeCompute, backend);
-  say(`Running on ${info.backend}. ${info.reason}`);
-}
-
-export async function fetchBase(idOrFolder: string): Promise<Base> {
-  return loadBase(await fetchModel(modelSource(idOrFolder), terminalJob()), embeddingFiles);
-}
-
-export async function openBase(options: Pick<ModelOptions, 'model' | 'backend'>): Promise<Base> {
-  const base = await fetchBase(options.model);
-  await startCompute(options);
-  return base;
 }

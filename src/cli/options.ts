@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { BACKEND_CHOICES, type BackendChoice } from '../compute/backend';
 import { messageOf } from '../compute/faults';
 import type { NamedColumns } from '../data/columns';
-import { DEFAULT_MODEL } from '../models/pinned';
+import { DEFAULT_MODEL } from '../models/catalogue';
 import { checkOutput, type OutputKind } from './output';
 
 export interface FileOptions extends NamedColumns {
@@ -15,8 +15,13 @@ export interface ComputeOptions extends FileOptions {
   seed: number;
 }
 
-export interface ModelOptions extends ComputeOptions {
+export interface EncoderOptions {
   model: string;
+  prefix?: string;
+  chunks?: boolean;
+}
+
+export interface ModelOptions extends ComputeOptions, EncoderOptions {
   out: string;
 }
 
@@ -75,6 +80,9 @@ export function computeCommand(name: string, description: string): Command {
     .addOption(
       new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto'),
     )
+    .option('--chunks', "read a text past the model's length whole, and pool over its chunks")
+    .option('--no-chunks', 'cut it, even for a model that was trained on chunks')
+    .option('--prefix <text>', "what the model reads before each text (default: the model's own)")
     .option('--seed <n>', 'seeds all randomness', wholeNumber(0), 0);
 }
 

@@ -4,6 +4,7 @@ import { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import * as tf from '@tensorflow/tfjs-core';
 import { activeGpu, setActiveGpu } from './active';
 import { checkKnownAnswer, chooseMatmulFamily } from './calibration';
+import { allowMemory } from './capacity';
 import { messageOf } from './faults';
 import { Gpu } from './gpu';
 
@@ -16,6 +17,8 @@ export interface ComputeHost {
   webgpu(): Promise<GPU>;
   /** Where tfjs's `tfjs-backend-wasm-simd.wasm` is. */
   wasmLocation: string;
+  /** In bytes, where the user has said how much memory Winnow may plan on. */
+  memory?: number;
 }
 
 export interface BackendInfo {
@@ -76,6 +79,7 @@ async function startWasm(host: ComputeHost, reason: string): Promise<BackendInfo
 
 /** Call it before making any span. `auto` falls back to wasm; `webgpu` never does. */
 export async function startBackend(host: ComputeHost, choice: BackendChoice): Promise<BackendInfo> {
+  allowMemory(host.memory);
   if (choice === 'wasm') return startWasm(host, 'The CPU (wasm) was asked for.');
   try {
     stopBackend();

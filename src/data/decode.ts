@@ -1,5 +1,6 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { chardet } from 'jschardet';
+import type { Text } from './text';
 
 /** What spreadsheets and editors save: the detector's name for each, and the web's. */
 const ENCODINGS: Record<string, string> = {
@@ -20,12 +21,20 @@ const ENCODINGS: Record<string, string> = {
   big5hkscs: 'big5',
 };
 
-export function decodeText(bytes: Uint8Array): { text: string; encoding: string } {
+export function encodingOf(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, {
     includeEncodings: Object.keys(ENCODINGS),
     maxBytes: bytes.length + 1,
     compatNames: false,
   });
   if (!encoding) throw new Error('This is not a text file. Save it as CSV, TSV or JSONL.');
-  return { text: legacyHookDecode(bytes, ENCODINGS[encoding]), encoding: ENCODINGS[encoding] };
+  return getBOMEncoding(bytes) ?? ENCODINGS[encoding];
+}
+
+export function decoded(blocks: () => Iterable<Uint8Array>, encoding: string): Text {
+  return function* () {
+    const decoder = new TextDecoder(encoding);
+    for (const block of blocks()) yield decoder.decode(block, { stream: true });
+    yield decoder.decode();
+  };
 }

@@ -1,7 +1,10 @@
 /** From CSV and TSV records to a table: finds the header, if there is one, below any title. */
 import { isKnownName, nameKey } from './column-names';
 import { readRecords, TITLE_LINES, type TextRecord } from './records';
-import { freeName, plural, type Table } from './table';
+import { firstOf, freeName, plural, type TableStream } from './table';
+import type { Text } from './text';
+
+const LOOK_BELOW = 2000;
 
 const filled = ({ cells }: TextRecord): number => cells.filter((cell) => cell.trim()).length;
 
@@ -10,7 +13,7 @@ function recurs(records: readonly TextRecord[], at: number, column: number): boo
   const { cells } = records[at];
   const key = nameKey(cells[column]);
   const below = records
-    .slice(at + 1, at + 2000)
+    .slice(at + 1, at + LOOK_BELOW)
     .filter((other) => other.cells.join() !== cells.join());
   return key !== '' && below.some((other) => nameKey(other.cells[column] ?? '') === key);
 }
@@ -43,46 +46,52 @@ function findStart(records: readonly TextRecord[]): { start: number; header: boo
   return { start: header ? firstWide : 0, header };
 }
 
+function* after(records: Iterable<TextRecord>, skipped: number): Generator<TextRecord> {
+  for (const record of records) if (skipped-- <= 0) yield record;
+}
+
 /** `headerChoice` overrules the guess about whether the first row holds column names. */
-export function readDelimited(text: string, headerChoice?: boolean): Table {
+export function readDelimited(text: Text, headerChoice?: boolean): TableStream {
   const { records, notes } = readRecords(text);
-  if (records.length === 0) return { columns: [], rows: [], header: false, notes };
-  const guess = findStart(records);
+  const top = firstOf(records(), TITLE_LINES + LOOK_BELOW);
+  if (top.length === 0) return { columns: [], count: 0, rows: () => [], header: false, notes };
+  const guess = findStart(top);
   const header = headerChoice ?? guess.header;
   const start = header ? guess.start : 0;
   if (start > 0) notes.push(`Left out ${plural(start, 'title line')} above the header.`);
 
-  const names = header ? records[start].cells.map((cell) => cell.trim()) : [];
-  const all = records.slice(header ? start + 1 : 0);
-  const body = all.filter(
-    ({ cells }) => names.length < 2 || cells.some((cell, at) => cell.trim() !== names[at]),
-  );
-  if (body.length < all.length) {
-    notes.push(`Left out ${plural(all.length - body.length, 'repeat')} of the header.`);
-  }
-
-  const width = header
-    ? names.length
-    : body.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const rows = body.map(({ cells, line }) => {
+  const names = header ? top[start].cells.map((cell) => cell.trim()) : [];
+  const body = (): Iterable<TextRecord> => after(records(), header ? start + 1 : 0);
+  const isRepeat = (cells: string[]): boolean =>
+    names.length > 1 && cells.every((cell, at) => cell.trim() === names[at]);
+  let [width, count, repeats, spilling] = [names.length, 0, 0, 0];
+  for (const { cells, line } of body()) {
+    if (isRepeat(cells)) repeats++;
+    else count++;
+    if (!header) width = Math.max(width, cells.length);
+    if (cells.some((cell, at) => at > 0 && names[at] === '' && cell)) spilling++;
     if (cells.slice(width).some((cell) => cell.trim())) {
       throw new Error(
         `There are ${cells.length} cells on line ${line}, but the header names ${width}. ` +
           'Put quotes around a text that contains the separator.',
       );
     }
-    return Array.from({ length: width }, (_, at) => cells[at] ?? '');
-  });
+  }
 
   const columns: string[] = [];
   for (let at = 0; at < width; at++)
     columns.push(freeName(names[at] || `column ${at + 1}`, columns));
-  const spilling = rows.filter((row) => row.some((cell, at) => at > 0 && names[at] === '' && cell));
-  if (spilling.length > 0) {
-    notes.push(`${plural(spilling.length, 'row')} spill into unnamed columns, which are kept.`);
-  }
-  if (!header || !names.some(isKnownName) || !looksLikeNames(records, start)) {
+  if (repeats > 0) notes.push(`Left out ${plural(repeats, 'repeat')} of the header.`);
+  if (spilling > 0)
+    notes.push(`${plural(spilling, 'row')} spill into unnamed columns, which are kept.`);
+  if (!header || !names.some(isKnownName) || !looksLikeNames(top, start)) {
     notes.push(`The first row was read as ${header ? '' : 'data, not as '}column names.`);
   }
-  return { columns, rows, header, notes };
+  return {
+    ...{ columns, count, header, notes },
+    *rows() {
+      for (const { cells } of body())
+        if (!isRepeat(cells)) yield columns.map((_, at) => cells[at] ?? '');
+    },
+  };
 }

@@ -1,5 +1,6 @@
 import { isLosslessNumber, parse, stringify } from 'lossless-json';
-import type { Table } from './table';
+import type { TableStream } from './table';
+import type { Text } from './text';
 
 /** Numbers keep the digits they were written with; lists and objects stay JSON. */
 function cellText(value: unknown): string {
@@ -24,11 +25,38 @@ function parseLine(text: string, line: number): Map<string, unknown> {
   return new Map(Object.entries(value));
 }
 
-export function readJsonl(text: string): Table {
-  const objects = text
-    .split(/\r*\n|\r/)
-    .flatMap((line, at) => (line.trim() ? [parseLine(line, at + 1)] : []));
-  const columns = [...new Set(objects.flatMap((object) => [...object.keys()]))];
-  const rows = objects.map((object) => columns.map((column) => cellText(object.get(column))));
-  return { columns, rows, header: true, notes: [] };
+function* linesOf(text: Text): Generator<string> {
+  let pending = '';
+  for (const block of text()) {
+    // A return at the very end may be half of a line's ending.
+    const lines = (pending + block).split(/\r*\n|\r(?!\r*$)/);
+    pending = lines.pop()!;
+    yield* lines;
+  }
+  yield pending;
+}
+
+function* objectsOf(text: Text): Generator<Map<string, unknown>> {
+  let line = 0;
+  for (const each of linesOf(text)) {
+    line++;
+    if (each.trim()) yield parseLine(each, line);
+  }
+}
+
+export function readJsonl(text: Text): TableStream {
+  const keys = new Set<string>();
+  let count = 0;
+  for (const object of objectsOf(text)) {
+    count++;
+    for (const key of object.keys()) keys.add(key);
+  }
+  const columns = [...keys];
+  return {
+    ...{ columns, count, header: true, notes: [] },
+    *rows() {
+      for (const object of objectsOf(text))
+        yield columns.map((column) => cellText(object.get(column)));
+    },
+  };
 }

@@ -1,6 +1,7 @@
 /** Splits delimited text into records: works out the separator, and what its quotes mean. */
 import Papa from 'papaparse';
 import { isKnownName } from './column-names';
+import { headOf, type Text } from './text';
 
 export interface TextRecord {
   cells: string[];
@@ -8,10 +9,16 @@ export interface TextRecord {
   line: number;
 }
 
-interface Split {
-  records: TextRecord[];
-  /** The line of the first quote that does not close properly. */
-  badQuote?: number;
+interface Dialect {
+  delimiter: string;
+  quotes: boolean;
+}
+
+interface Parsed extends TextRecord {
+  /** Whether it has a quote that does not close properly. */
+  badQuote: boolean;
+  /** Where it starts in the text that was parsed. */
+  cursor: number;
 }
 
 /** In order of preference: the earlier ones are rarer inside texts. */
@@ -21,25 +28,61 @@ const NO_SEPARATOR = '\x1d';
 const SAMPLE_RECORDS = 200;
 export const TITLE_LINES = 20;
 
-function split(text: string, delimiter: string, quotes: boolean, limit = Infinity): Split {
-  // Splitting at \n and trimming \r also copes with files that mix their line endings.
-  const newline = /^[^\r\n]*\r+(?![\r\n])/.test(text) ? '\r' : '\n';
-  const result: Split = { records: [] };
-  let [line, cursor] = [1, 0];
+const isFilled = ({ cells }: TextRecord): boolean => cells.some((cell) => cell.trim() !== '');
+
+/** Splitting at \n and trimming \r also copes with files that mix their line endings. */
+const newlineOf = (text: string): '\r' | '\n' =>
+  /^[^\r\n]*\r+(?![\r\n])/.test(text) ? '\r' : '\n';
+
+interface Parsing extends Dialect {
+  newline?: '\r' | '\n';
+  line?: number;
+  /** Of records that are not blank. */
+  limit?: number;
+}
+
+function parse(
+  text: string,
+  { delimiter, quotes, newline = newlineOf(text), line = 1, limit = Infinity }: Parsing,
+): Parsed[] {
+  const records: Parsed[] = [];
+  let [cursor, filled] = [0, 0];
   Papa.parse<string[]>(text, {
     delimiter,
     newline,
     fastMode: !quotes,
     step({ data, errors, meta }, parser) {
-      if (errors.length > 0) result.badQuote ??= line;
       const cells = data.with(-1, data[data.length - 1].replace(/\r+$/, ''));
-      if (cells.some((cell) => cell.trim() !== '')) result.records.push({ cells, line });
+      records.push({ cells, line, cursor, badQuote: errors.length > 0 });
       for (; cursor < meta.cursor; cursor++) if (text[cursor] === newline) line++;
-      if (result.records.length >= limit) parser.abort();
+      if (isFilled({ cells, line }) && ++filled >= limit) parser.abort();
     },
   });
-  return result;
+  return records;
 }
+
+/** Every record, blank ones too. A block's last one may go on in the next, so it is parsed again with that. */
+function* split(text: Text, dialect: Dialect): Generator<Parsed> {
+  const newline = newlineOf(headOf(text));
+  let [pending, line, enough] = ['', 1, 0];
+  for (const block of text()) {
+    // Waiting for twice as much keeps a very long record from being parsed over and over.
+    if ((pending += block).length < enough) continue;
+    const records = parse(pending, { ...dialect, newline, line });
+    const last = records.pop();
+    yield* records;
+    [pending, line] = [pending.slice(last?.cursor), last?.line ?? line];
+    enough = 2 * pending.length;
+  }
+  yield* parse(pending, { ...dialect, newline, line });
+}
+
+const sample = (
+  head: string,
+  delimiter: string,
+  quotes: boolean,
+  limit = SAMPLE_RECORDS,
+): TextRecord[] => parse(head, { delimiter, quotes, limit }).filter(isFilled);
 
 /** The share of records that have the commonest number of cells, or 0 if that number is one. */
 function regularity(records: readonly TextRecord[]): number {
@@ -49,10 +92,10 @@ function regularity(records: readonly TextRecord[]): number {
   return width > 1 ? count / records.length : 0;
 }
 
-function guessSeparator(text: string): string {
+function guessSeparator(head: string): string {
   const trials = SEPARATORS.map((separator) => {
-    const { records } = split(text, separator, true, SAMPLE_RECORDS);
-    const literal = separator === '\t' ? split(text, separator, false, SAMPLE_RECORDS).records : [];
+    const records = sample(head, separator, true);
+    const literal = separator === '\t' ? sample(head, separator, false) : [];
     const named = records
       .slice(0, TITLE_LINES)
       .some(
@@ -65,38 +108,54 @@ function guessSeparator(text: string): string {
   });
   const [best] = trials.sort((a, b) => Number(b.named) - Number(a.named) || b.score - a.score);
   if (best.named) return best.separator;
-  const first = split(text, NO_SEPARATOR, true, 1).records.at(0)?.cells[0] ?? '';
+  const first = sample(head, NO_SEPARATOR, true, 1).at(0)?.cells[0] ?? '';
   return best.score < 0.55 || isKnownName(first) ? NO_SEPARATOR : best.separator;
 }
 
-/** People who type a file often put a space after each separator, which would hide their quotes. */
-function splitQuoted(text: string, separator: string): Split {
-  const [first] = split(text, separator, true, 1).records;
-  if (first && first.cells.length > 1 && first.cells.slice(1).every((cell) => cell[0] === ' ')) {
-    const spaced = split(text, `${separator} `, true);
-    if (regularity(spaced.records) === 1) return spaced;
-  }
-  return split(text, separator, true);
+/** What a pass over the whole text finds. It stops at a bad quote. */
+interface Survey {
+  records: number;
+  /** Whether all records from the first of several cells on are as wide as that one. */
+  regular: boolean;
+  /** The line of the first quote that does not close properly. */
+  badQuote?: number;
+  /** The first line whose quote takes in what look like further rows. */
+  merged?: number;
 }
 
-/** The records that are not blank. */
-export function readRecords(file: string): { records: TextRecord[]; notes: string[] } {
-  // Excel's hint is blanked rather than removed, which keeps the line numbers.
-  const hint = /^"?sep=(.)"?(?=[\r\n])/i.exec(file);
-  const text = file.slice(hint?.[0].length);
-  const separator = hint?.[1] ?? guessSeparator(text);
-  const { records, badQuote } = splitQuoted(text, separator);
-
-  // Tab-separated files and plain lines are often written with no quoting, and their quotes are text.
-  if (separator === NO_SEPARATOR && badQuote) {
-    const note = `The quote on line ${badQuote} does not close, so each line is a row, quotes and all.`;
-    return { records: split(text, separator, false).records, notes: [note] };
+function survey(text: Text, dialect: Dialect): Survey {
+  const [found, widths] = [{ records: 0 } as Survey, new Set<number>()];
+  for (const record of split(text, dialect)) {
+    if (record.badQuote) return { ...found, regular: false, badQuote: record.line };
+    if (!isFilled(record)) continue;
+    found.records++;
+    if (widths.size > 0 || record.cells.length > 1) widths.add(record.cells.length);
+    if (record.cells.some((cell) => cell.includes('\n') && cell.includes('\t')))
+      found.merged ??= record.line;
   }
-  if (separator === '\t') {
-    const literal = split(text, separator, false).records;
-    const differs = badQuote !== undefined || literal.length !== records.length;
-    const body = literal.slice(literal.findIndex(({ cells }) => cells.length > 1));
-    if (differs && regularity(body) === 1) return { records: literal, notes: [] };
+  return { ...found, regular: widths.size === 1 };
+}
+
+/** People who type a file often put a space after each separator, which would hide their quotes. */
+function quotedDialect(text: Text, delimiter: string): Dialect {
+  const first = sample(headOf(text), delimiter, true, 1).at(0)?.cells ?? [];
+  const spaced = { delimiter: `${delimiter} `, quotes: true };
+  const isSpaced = first.length > 1 && first.slice(1).every((cell) => cell[0] === ' ');
+  return isSpaced && survey(text, spaced).regular ? spaced : { delimiter, quotes: true };
+}
+
+function dialectOf(text: Text, delimiter: string): { dialect: Dialect; notes: string[] } {
+  const [quoted, literal] = [quotedDialect(text, delimiter), { delimiter, quotes: false }];
+  const { records, badQuote, merged } = survey(text, quoted);
+  // Tab-separated files and plain lines are often written with no quoting, and their quotes are text.
+  if (delimiter === NO_SEPARATOR && badQuote) {
+    const note = `The quote on line ${badQuote} does not close, so each line is a row, quotes and all.`;
+    return { dialect: literal, notes: [note] };
+  }
+  if (delimiter === '\t') {
+    const plain = survey(text, literal);
+    if (plain.regular && (badQuote || plain.records !== records))
+      return { dialect: literal, notes: [] };
   }
   if (badQuote) {
     throw new Error(
@@ -104,8 +163,29 @@ export function readRecords(file: string): { records: TextRecord[]; notes: strin
         'End it with a quote, and double any quote inside it.',
     );
   }
-  const holdsRows = (cell: string): boolean => cell.includes('\n') && cell.includes('\t');
-  const merged = separator === '\t' && records.find(({ cells }) => cells.some(holdsRows));
-  const notes = merged ? [`A quote on line ${merged.line} joins several lines into one row.`] : [];
-  return { records, notes };
+  const joins = delimiter === '\t' && merged;
+  return {
+    dialect: quoted,
+    notes: joins ? [`A quote on line ${merged} joins several lines into one row.`] : [],
+  };
+}
+
+/** The records that are not blank, as often as they are asked for. */
+export function readRecords(file: Text): { records: () => Generator<TextRecord>; notes: string[] } {
+  // Excel's hint is blanked rather than removed, which keeps the line numbers.
+  const hint = /^"?sep=(.)"?(?=[\r\n])/i.exec(headOf(file));
+  const text: Text = function* () {
+    let skipped = hint?.[0].length ?? 0;
+    for (const block of file()) {
+      yield block.slice(skipped);
+      skipped = Math.max(skipped - block.length, 0);
+    }
+  };
+  const { dialect, notes } = dialectOf(text, hint?.[1] ?? guessSeparator(headOf(text)));
+  return {
+    *records() {
+      for (const record of split(text, dialect)) if (isFilled(record)) yield record;
+    },
+    notes,
+  };
 }

@@ -8,6 +8,27 @@ export interface Table {
   notes: string[];
 }
 
+/** A table that is not held in memory. The whole file has been checked, and `rows` reads it again. */
+export interface TableStream extends Omit<Table, 'rows'> {
+  count: number;
+  rows: () => Iterable<string[]>;
+}
+
+export function* batchesOf<T>(items: Iterable<T>, size: number): Generator<T[]> {
+  let batch: T[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export function firstOf<T>(items: Iterable<T>, count: number): T[] {
+  const [first = []] = batchesOf(items, count);
+  return first;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -6,7 +6,7 @@ import { findJunk } from '../data/junk';
 import { sha256 } from '../models/source';
 import { parseStrategy, type StrategyName } from '../selection/catalogue';
 import { requireLearnable, type LabelledTexts } from '../training/examples';
-import { DEFAULT_RECIPE, PAPER_RECIPE, requireTunable, type Recipe } from '../training/finetune';
+import { DEFAULT_RECIPE, PAPER_RECIPE, type Recipe } from '../training/finetune';
 import type { Base } from '../training/learners';
 import { PoolHead, type PoolShape } from '../training/pool-head';
 import { smoothed } from '../training/smoothing';
@@ -32,7 +32,7 @@ export function shapeOf({ pool, classes }: Comparison): PoolShape {
 }
 
 /** Throws, with the reason, unless the comparison can run. */
-export function checkComparison({ plan, base, pool, test }: Comparison): void {
+export function checkComparison({ plan, pool, test }: Comparison): void {
   plan.strategies.forEach(parseStrategy);
   if (plan.strategies.length === 0) throw new Error('Choose at least one strategy.');
   requireLearnable(pool);
@@ -46,7 +46,6 @@ export function checkComparison({ plan, base, pool, test }: Comparison): void {
       `Cannot pick ${most} labels from a pool of ${pool.labels.length} labelled rows.`,
     );
   }
-  if (plan.learner === 'finetune') requireTunable(base.model);
 }
 
 /** Changes with anything that could change a result. */

@@ -1,6 +1,6 @@
 /** What a comparison of strategies runs, and the paper's settings for it. It loads no engine. */
 import type { Learner } from '../models/config';
-import { BERT_BASE, MPNET } from '../models/pinned';
+import { BERT_BASE, MPNET } from '../models/catalogue';
 
 export const RECIPE_NAMES = ['default', 'paper'] as const;
 

@@ -1,56 +1,124 @@
-/** Where the encoder families differ. */
-import { range } from '../compute/arrays';
-import { PASS_TOKENS } from '../compute/packing';
+/** Where the encoder families differ. One encoder runs them all. */
 
-interface Family {
-  architecture: string;
-  /** Within a layer, the modules of query, key and value, of their projection, and of its norm. */
-  attention: { roles: string[]; project: string; norm: string };
-  firstPosition: number;
-  tokenTypes: boolean;
-  /** The tensor of a [buckets, heads] bias that every layer adds to its attention scores. */
-  distanceBias?: string;
+/** Within a layer, the modules of a checkpoint. */
+interface Modules {
+  /** Query, key and value. */
+  roles: string[];
+  project: string;
+  attentionNorm: string;
+  expand: string;
+  contract: string;
+  outputNorm: string;
+  /** Longformer's second query, key and value, for tokens that see the whole text. */
+  globalRoles?: string[];
 }
 
-export const FAMILY_NAMES = ['bert', 'mpnet'] as const;
+export interface Family {
+  title: string;
+  /** What `transformers`' classes are named after, as in `BertModel`. */
+  className: string;
+  /** Before each tensor's name, in a checkpoint that has a head. */
+  prefix: string;
+  layers: string;
+  modules: Modules;
+  /** Whether positions count from after the padding token's id, and pass over that token. */
+  positionsFollowPadding: boolean;
+  tokenTypes: boolean;
+  /** Whether there is dropout between attention's projection and its norm. */
+  projectionDropout: boolean;
+  /** The tensor of a [buckets, heads] bias that every layer adds to its attention scores. */
+  distanceBias?: string;
+  /** What config.json calls BERT's fields. */
+  fields?: Record<string, string>;
+}
 
-export const FAMILIES: Record<(typeof FAMILY_NAMES)[number], Family> = {
-  bert: {
-    architecture: 'BertModel',
-    attention: {
-      roles: ['query', 'key', 'value'].map((role) => `attention.self.${role}`),
-      project: 'attention.output.dense',
-      norm: 'attention.output',
+const ROLES = ['query', 'key', 'value'];
+
+const BERT: Family = {
+  title: 'BERT',
+  className: 'Bert',
+  prefix: 'bert.',
+  layers: 'encoder.layer',
+  modules: {
+    roles: ROLES.map((role) => `attention.self.${role}`),
+    project: 'attention.output.dense',
+    attentionNorm: 'attention.output.LayerNorm',
+    expand: 'intermediate.dense',
+    contract: 'output.dense',
+    outputNorm: 'output.LayerNorm',
+  },
+  positionsFollowPadding: false,
+  tokenTypes: true,
+  projectionDropout: true,
+};
+
+const ROBERTA: Family = {
+  ...BERT,
+  title: 'RoBERTa',
+  className: 'Roberta',
+  prefix: 'roberta.',
+  positionsFollowPadding: true,
+};
+
+const ALL = {
+  bert: BERT,
+  roberta: ROBERTA,
+  'xlm-roberta': { ...ROBERTA, title: 'XLM-R', className: 'XLMRoberta' },
+  distilbert: {
+    ...BERT,
+    title: 'DistilBERT',
+    className: 'DistilBert',
+    prefix: 'distilbert.',
+    layers: 'transformer.layer',
+    modules: {
+      roles: ['q', 'k', 'v'].map((role) => `attention.${role}_lin`),
+      project: 'attention.out_lin',
+      attentionNorm: 'sa_layer_norm',
+      expand: 'ffn.lin1',
+      contract: 'ffn.lin2',
+      outputNorm: 'output_layer_norm',
     },
-    firstPosition: 0,
-    tokenTypes: true,
+    tokenTypes: false,
+    projectionDropout: false,
+    fields: {
+      hidden_size: 'dim',
+      intermediate_size: 'hidden_dim',
+      num_hidden_layers: 'n_layers',
+      num_attention_heads: 'n_heads',
+      hidden_act: 'activation',
+      hidden_dropout_prob: 'dropout',
+      attention_probs_dropout_prob: 'attention_dropout',
+    },
   },
   mpnet: {
-    architecture: 'MPNetModel',
-    attention: {
+    ...ROBERTA,
+    title: 'MPNet',
+    className: 'MPNet',
+    prefix: 'mpnet.',
+    modules: {
+      ...BERT.modules,
       roles: ['q', 'k', 'v'].map((role) => `attention.attn.${role}`),
       project: 'attention.attn.o',
-      norm: 'attention',
+      attentionNorm: 'attention.LayerNorm',
     },
-    firstPosition: 2,
     tokenTypes: false,
     distanceBias: 'encoder.relative_attention_bias.weight',
   },
-};
+  longformer: {
+    ...ROBERTA,
+    title: 'Longformer',
+    className: 'Longformer',
+    prefix: 'longformer.',
+    modules: { ...BERT.modules, globalRoles: ROLES.map((role) => `attention.self.${role}_global`) },
+  },
+} satisfies Record<string, Family>;
 
-export const DISTANCE_BUCKETS = 32;
+export type FamilyName = keyof typeof ALL;
+export const FAMILIES: Record<FamilyName, Family> = ALL;
+export const FAMILY_NAMES = Object.keys(ALL) as FamilyName[];
 
-/** T5's buckets (Raffel et al. 2020): on each side, eight exact ones, then two for each doubling. */
-function bucketOf(ahead: number): number {
-  const distance = Math.abs(ahead);
-  const size = distance < 8 ? distance : Math.min(15, 2 + Math.floor(Math.log2(distance ** 2)));
-  return size + (ahead > 0 ? DISTANCE_BUCKETS / 2 : 0);
-}
+export const familyOf = (config: { model_type: FamilyName }): Family => FAMILIES[config.model_type];
 
-/** Spreads the buckets out, into the table that the attention kernel reads. */
-export function biasByDistance(buckets: Float32Array, heads: number): Float32Array {
-  const aheads = range(2 * PASS_TOKENS).map((at) => at - PASS_TOKENS);
-  return Float32Array.from(
-    range(heads).flatMap((head) => aheads.map((ahead) => buckets[bucketOf(ahead) * heads + head])),
-  );
-}
+/** Whether its attention keeps to a sliding window. */
+export const isWindowed = (config: { model_type: FamilyName }): boolean =>
+  familyOf(config).modules.globalRoles !== undefined;

@@ -1,37 +1,32 @@
-/** A model as it lies on the host, read from and written to a folder's worth of files. */
+/** A model as it lies on the host, and reading one from a folder's worth of files. */
 import * as v from 'valibot';
-import { MODEL_FORMATS, parseConfig, type EncoderConfig, type Learner } from './config';
-import { FAMILIES } from './family';
-import { scoresOptions, type Head } from './head';
+import { offered } from './catalogue';
+import { paddingOf, parseConfig, type EncoderConfig, type Learner, type Pooling } from './config';
+import type { Network } from './encoder';
+import { isWindowed } from './family';
+import type { Head } from './head';
 import { jsonBytes, parseJson } from './json';
-import { readSafetensors, writeSafetensors, type NamedTensor } from './safetensors';
-import { Tokenizer } from './tokenizer';
-import {
-  blockTensors,
-  denseLayout,
-  findTensor,
-  readBlock,
-  readWeights,
-  weightTensors,
-  type EncoderWeights,
-  type Layout,
-} from './weights';
-
-export type ModelFiles = Partial<Record<string, Uint8Array>>;
+import { readPytorchFile } from './pytorch-file';
+import { readSafetensors } from './safetensors';
+import { requiredFile, sha256, type ModelFiles } from './source';
+import type { NamedTensor, TensorLookup } from './tensors';
+import { tokenizerFileOf } from './tokenizer/from-vocabulary';
+import { splitterOf } from './tokenizer/library';
+import { Tokenizer, type Reading } from './tokenizer/tokenizer';
+import { byUsualNames, denseLayout, readBlock, readWeights } from './weights';
+import type { EncoderWeights, Layout } from './weights';
 
 export interface Classifier {
-  /** A `head` reads unit-length embeddings; a `finetune` reads the mean as it is. */
+  /** A `head` reads unit-length embeddings; a `finetune` reads what is pooled as it is. */
   learner: Learner;
   classes: string[];
   head: Head;
 }
 
-export interface Model {
-  config: EncoderConfig;
-  weights: EncoderWeights;
+export interface Model extends Network {
   tokenizer: Tokenizer;
-  /** Texts are cut at this many tokens. */
-  maxTokens: number;
+  /** The published model that it started as. */
+  origin: { name: string; licence?: string };
   classifier?: Classifier;
   /** An export hands these on, so that Python finds a whole model. */
   carried: { files: ModelFiles; tensors: [string, NamedTensor][] };
@@ -39,107 +34,194 @@ export interface Model {
 
 export type TrainedModel = Model & { classifier: Classifier };
 
+/** What a user may say of a model, beside its files. */
+export interface ModelChoices extends Partial<Pick<Reading, 'prefix' | 'chunks'>> {
+  /** Its Hub id, or the name of its folder. */
+  name?: string;
+}
+
 const LONGEST_TEXT = 512;
-const SentenceConfig = v.object({ max_seq_length: v.nullish(v.number()) });
+const LONGEST_WINDOWED_TEXT = 4096;
+const E5 = /(^|[/_-])e5-(small|base|large)/i;
 
-/** Not `classifier`: Python would load that onto BERT's pooler, and predict nonsense silently. */
-function headLayout(config: EncoderConfig, outputs: number): Layout<keyof Head> {
-  return denseLayout('head', ['winnow_head'], config.hidden_size, outputs);
+const SentenceConfig = v.object({
+  max_seq_length: v.nullish(v.number()),
+  do_lower_case: v.nullish(v.boolean(), false),
+});
+const Prompts = v.object({
+  prompts: v.nullish(v.record(v.string(), v.string()), {}),
+  default_prompt_name: v.nullish(v.string(), ''),
+});
+const PoolingConfig = v.object({
+  pooling_mode: v.optional(v.unknown()),
+  pooling_mode_cls_token: v.optional(v.boolean()),
+});
+
+const optional = <Schema extends v.GenericSchema>(
+  files: ModelFiles,
+  name: string,
+  schema: Schema,
+): v.InferOutput<Schema> => parseJson(name, files[name] ?? jsonBytes({}), schema);
+
+/** Whether an export has `transformers`' own head: the first token, through a dense layer and tanh. */
+export const hasStandardHead = (config: EncoderConfig, learner: Learner): boolean =>
+  isWindowed(config) && learner === 'finetune';
+
+/** Otherwise not `classifier`: Python would load that onto BERT's pooler, and predict nonsense silently. */
+export function headLayout(
+  config: EncoderConfig,
+  learner: Learner,
+  outputs: number,
+): Layout<keyof Head> {
+  const module = hasStandardHead(config, learner) ? 'classifier.out_proj' : 'winnow_head';
+  return denseLayout('head', [module], config.hidden_size, outputs);
 }
 
-function tokenLimit(config: EncoderConfig, files: ModelFiles): number {
-  const name = 'sentence_bert_config.json';
-  const published = files[name] && parseJson(name, files[name], SentenceConfig).max_seq_length;
-  const wanted = config.winnow?.max_tokens ?? published ?? Infinity;
-  return Math.min(wanted, mostTokens(config));
+export function poolerLayout(
+  { hidden_size: hidden }: EncoderConfig,
+  module: 'pooler' | 'classifier',
+): Layout<'poolerWeight' | 'poolerBias'> {
+  return denseLayout('pooler', [`${module}.dense`], hidden, hidden);
 }
 
-function mostTokens(config: EncoderConfig): number {
-  const positions = config.max_position_embeddings - FAMILIES[config.model_type].firstPosition;
-  return Math.min(positions, LONGEST_TEXT);
+export function mostTokens(config: EncoderConfig): number {
+  const positions = config.max_position_embeddings - ((paddingOf(config) ?? -1) + 1);
+  return Math.min(positions, isWindowed(config) ? LONGEST_WINDOWED_TEXT : LONGEST_TEXT);
 }
 
 /** The same model, reading up to 512 tokens even if it was published for fewer. */
 export function atFullLength(model: Model): Model {
-  const maxTokens = mostTokens(model.config);
+  const most = Math.min(mostTokens(model.config), LONGEST_TEXT);
+  const maxTokens = Math.max(model.tokenizer.reading.maxTokens, most);
+  return { ...model, tokenizer: model.tokenizer.with({ maxTokens }) };
+}
+
+/** An export says how it was trained to read. Any other model reads as sentence-transformers would have it. */
+function readingOf(
+  config: EncoderConfig,
+  files: ModelFiles,
+  choices: ModelChoices,
+): Reading & { pooling: Pooling } {
+  const sentence = optional(files, 'sentence_bert_config.json', SentenceConfig);
+  const { prompts, default_prompt_name: prompt } = optional(
+    files,
+    'config_sentence_transformers.json',
+    Prompts,
+  );
+  const { pooling_mode: mode, pooling_mode_cls_token: first } = optional(
+    files,
+    '1_Pooling/config.json',
+    PoolingConfig,
+  );
+  const own = config.winnow ?? {
+    max_tokens: sentence.max_seq_length ?? Infinity,
+    // E5's makers give its prefix only in their model card.
+    prefix: prompts[prompt] || (E5.test(choices.name ?? '') ? 'query: ' : ''),
+    pooling: first || String(mode) === 'cls' ? ('first' as const) : undefined,
+    chunks: false,
+  };
   return {
-    ...model,
-    maxTokens,
-    tokenizer: new Tokenizer(model.carried.files['tokenizer.json']!, maxTokens),
+    maxTokens: Math.min(own.max_tokens, mostTokens(config)),
+    prefix: choices.prefix ?? own.prefix ?? '',
+    chunks: choices.chunks ?? own.chunks ?? false,
+    lowercase: sentence.do_lower_case,
+    pooling: own.pooling ?? 'mean',
   };
 }
 
-export function readModel(files: ModelFiles): Model {
-  const required = (name: string): Uint8Array => {
-    if (!files[name]) throw new Error(`The model has no ${name}.`);
-    return files[name];
-  };
-  const config = parseConfig(required('config.json'));
-  const lookup = readSafetensors(required('model.safetensors'));
-  const maxTokens = tokenLimit(config, files);
-  const { winnow } = config;
-  return {
+function originOf(
+  { winnow }: EncoderConfig,
+  files: ModelFiles,
+  { name = 'unknown' }: ModelChoices,
+): Model['origin'] {
+  if (winnow) return { name: winnow.base_model ?? name, licence: winnow.licence };
+  const [front] = /^---\r?\n[^]*?\n---/.exec(new TextDecoder().decode(files['README.md'])) ?? [''];
+  const stated = /^license:\s*(?:- *)?["']?([\w.-]+)/m.exec(front)?.[1];
+  return { name, licence: stated ?? offered(name)?.licence };
+}
+
+function tensorsOf(files: ModelFiles): TensorLookup {
+  const { 'model.safetensors': safe, 'pytorch_model.bin': pickled } = files;
+  if (safe) return readSafetensors(safe);
+  if (pickled) return readPytorchFile(pickled);
+  throw new Error(
+    'The model has no model.safetensors or pytorch_model.bin. Winnow reads weights from one whole file.',
+  );
+}
+
+export function readModel(files: ModelFiles, choices: ModelChoices = {}): Model {
+  const config = parseConfig(requiredFile(files, 'config.json'));
+  const lookup = byUsualNames(config, tensorsOf(files));
+  const { pooling, ...reading } = readingOf(config, files, choices);
+  const [{ winnow }, weights, tokenizerFile] = [
     config,
-    weights: readWeights(config, lookup),
-    tokenizer: new Tokenizer(required('tokenizer.json'), maxTokens),
-    maxTokens,
+    readWeights(config, lookup),
+    tokenizerFileOf(files),
+  ];
+  if (winnow && hasStandardHead(config, winnow.learner))
+    weights.pooler = readBlock(poolerLayout(config, 'classifier'), lookup);
+  return {
+    ...{ config, weights, pooling, origin: originOf(config, files, choices) },
+    tokenizer: new Tokenizer(splitterOf(tokenizerFile), reading),
     classifier: winnow && {
       learner: winnow.learner,
       classes: winnow.classes,
       head: readBlock(
-        headLayout(config, winnow.multiple_choice ? 1 : winnow.classes.length),
+        headLayout(config, winnow.learner, winnow.multiple_choice ? 1 : winnow.classes.length),
         lookup,
       ),
     },
     carried: {
       files: {
-        'tokenizer.json': files['tokenizer.json'],
+        'config.json': files['config.json'],
+        'tokenizer.json': tokenizerFile,
         'tokenizer_config.json': files['tokenizer_config.json'],
       },
       tensors: ['pooler.dense.weight', 'pooler.dense.bias'].flatMap((name) => {
-        const tensor = findTensor(lookup, name);
+        const tensor = lookup(name);
         return tensor ? [[name, tensor]] : [];
       }),
     },
   };
 }
 
+/** Just the encoder of a model, without the layers that Winnow may have put on it. */
+export function withoutClassifier(model: Model): Model {
+  return { ...model, classifier: undefined, weights: { ...model.weights, pooler: undefined } };
+}
+
 /** The checkpoint's pooler, if it has one. */
 export function poolerOf({ config, carried }: Model): EncoderWeights['pooler'] {
   const tensors = new Map(carried.tensors);
-  const layout = denseLayout('pooler', ['pooler.dense'], config.hidden_size, config.hidden_size);
-  return tensors.size > 0 ? readBlock(layout, (name) => tensors.get(name)) : undefined;
+  return tensors.size > 0
+    ? readBlock(poolerLayout(config, 'pooler'), (name) => tensors.get(name))
+    : undefined;
 }
 
-export function readTrainedModel(files: ModelFiles): TrainedModel {
-  const { classifier, ...model } = readModel(files);
+export function readTrainedModel(files: ModelFiles, choices?: ModelChoices): TrainedModel {
+  const { classifier, ...model } = readModel(files, choices);
   if (!classifier) {
     throw new Error('This model has no classes to predict. Use one that Winnow trained.');
   }
   return { ...model, classifier };
 }
 
-export function writeModel(model: TrainedModel): Record<string, Uint8Array> {
-  const { learner, classes, head } = model.classifier;
-  const kind = scoresOptions(head)
-    ? { format: MODEL_FORMATS.multipleChoice, multiple_choice: true }
-    : { format: MODEL_FORMATS.classes };
-  const config = {
-    ...model.config,
-    architectures: [FAMILIES[model.config.model_type].architecture],
-    id2label: { ...classes },
-    label2id: Object.fromEntries(classes.map((name, index) => [name, index])),
-    winnow: { ...kind, learner, classes, max_tokens: model.maxTokens },
-  };
-  const tensors = new Map([
-    ...weightTensors(config, model.weights),
-    ...model.carried.tensors,
-    ...blockTensors(headLayout(config, head.headBias.length), head),
-  ]);
-  const files: Record<string, Uint8Array> = {
-    'config.json': jsonBytes(config, 2),
-    'model.safetensors': writeSafetensors(tensors),
-  };
-  for (const [name, bytes] of Object.entries(model.carried.files)) if (bytes) files[name] = bytes;
-  return files;
+/** Changes whenever anything that could change an embedding does. */
+export async function fingerprint(
+  files: ModelFiles,
+  { carried, tokenizer, pooling }: Model,
+): Promise<string> {
+  const parts = [
+    ...['config.json', 'tokenizer.json', 'tokenizer_config.json'].map(
+      (name) => carried.files[name],
+    ),
+    files['sentence_bert_config.json'],
+    files['model.safetensors'] ?? files['pytorch_model.bin'],
+  ];
+  const { prefix, chunks } = tokenizer.reading;
+  const unusual =
+    prefix || chunks || pooling === 'first' ? [JSON.stringify([prefix, chunks, pooling])] : [];
+  return sha256(
+    [...(await Promise.all(parts.map((part) => sha256(part ?? '')))), ...unusual].join(),
+  );
 }

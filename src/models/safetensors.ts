@@ -2,13 +2,7 @@
 import * as v from 'valibot';
 import { roundUp } from '../compute/arrays';
 import { jsonBytes, parseJson } from './json';
-
-export interface NamedTensor {
-  shape: number[];
-  data: Float32Array;
-}
-
-export type TensorLookup = (name: string) => NamedTensor | undefined;
+import { decodeFloats, floatType, sizeOf, type NamedTensor, type TensorLookup } from './tensors';
 
 const Entry = v.object({
   dtype: v.string(),
@@ -27,12 +21,10 @@ export function readSafetensors(bytes: Uint8Array): TensorLookup {
   return (name) => {
     if (!Object.hasOwn(header, name)) return undefined;
     const { dtype, shape, data_offsets: offsets } = header[name];
-    if (dtype !== 'F32') throw new Error(`The tensor ${name} is ${dtype}; Winnow reads F32.`);
-    const data = new Float32Array(shape.reduce((size, side) => size * side, 1));
+    const type = floatType(name, dtype);
     const stored = bytes.subarray(start + offsets[0], start + offsets[1]);
-    if (stored.length !== data.byteLength) throw cutOff;
-    new Uint8Array(data.buffer).set(stored);
-    return { shape, data };
+    if (stored.length !== type.bytes * sizeOf(shape)) throw cutOff;
+    return { shape, data: decodeFloats(type, stored) };
   };
 }
 

@@ -5,20 +5,22 @@
  */
 import { range, transposed } from '../compute/arrays';
 import type { DenseNames } from '../compute/dense';
+import { DISTANCE_BUCKETS } from '../compute/kernels/attention-reach';
 import type { EncoderConfig } from './config';
-import { DISTANCE_BUCKETS, FAMILIES, FAMILY_NAMES } from './family';
-import type { NamedTensor, TensorLookup } from './safetensors';
+import { familyOf } from './family';
+import { sizeOf, type NamedTensor, type TensorLookup } from './tensors';
 
 export type NormNames<Name extends string> = `${Name}Scale` | `${Name}Shift`;
 export type EmbeddingName = 'wordWeight' | 'positionWeight' | 'typeWeight' | NormNames<'input'>;
 export type LayerName =
   DenseNames<'qkv' | 'project' | 'expand' | 'contract'> | NormNames<'attention' | 'output'>;
+export type GlobalName = DenseNames<'global'>;
 
 export interface EncoderWeights {
   embeddings: Record<EmbeddingName, Float32Array>;
-  layers: Record<LayerName, Float32Array>[];
+  layers: (Record<LayerName, Float32Array> & Partial<Record<GlobalName, Float32Array>>)[];
   /** MPNet's [buckets, heads] attention bias. */
-  distances?: Record<'buckets', Float32Array>;
+  distances?: Record<'distanceWeight', Float32Array>;
   /** With it, a text's features are its first token's state through this layer, and not the mean. */
   pooler?: Record<DenseNames<'pooler'>, Float32Array>;
 }
@@ -51,8 +53,8 @@ function normLayout<Name extends string>(
   hidden: number,
 ): Layout<NormNames<Name>> {
   return {
-    [`${name}Scale`]: { names: [`${module}.LayerNorm.weight`], shape: [hidden] },
-    [`${name}Shift`]: { names: [`${module}.LayerNorm.bias`], shape: [hidden] },
+    [`${name}Scale`]: { names: [`${module}.weight`], shape: [hidden] },
+    [`${name}Shift`]: { names: [`${module}.bias`], shape: [hidden] },
   } as unknown as Layout<NormNames<Name>>;
 }
 
@@ -65,40 +67,40 @@ function embeddingLayout(config: EncoderConfig): Layout<EmbeddingName> {
   return {
     wordWeight: table('word', config.vocab_size),
     positionWeight: table('position', config.max_position_embeddings),
-    typeWeight: FAMILIES[config.model_type].tokenTypes ? types : { ...types, names: [] },
-    ...normLayout('input', 'embeddings', config.hidden_size),
+    typeWeight: familyOf(config).tokenTypes ? types : { ...types, names: [] },
+    ...normLayout('input', 'embeddings.LayerNorm', config.hidden_size),
   };
 }
 
 function layerLayout(config: EncoderConfig, layer: number): Layout<LayerName> {
   const { hidden_size: hidden, intermediate_size: intermediate } = config;
-  const base = `encoder.layer.${layer}`;
-  const { attention } = FAMILIES[config.model_type];
-  const roles = attention.roles.map((role) => `${base}.${role}`);
+  const { layers, modules } = familyOf(config);
+  const named = (module: string): string => `${layers}.${layer}.${module}`;
   return {
-    ...denseLayout('qkv', roles, hidden, hidden),
-    ...denseLayout('project', [`${base}.${attention.project}`], hidden, hidden),
-    ...normLayout('attention', `${base}.${attention.norm}`, hidden),
-    ...denseLayout('expand', [`${base}.intermediate.dense`], hidden, intermediate),
-    ...denseLayout('contract', [`${base}.output.dense`], intermediate, hidden),
-    ...normLayout('output', `${base}.output`, hidden),
+    ...denseLayout('qkv', modules.roles.map(named), hidden, hidden),
+    ...denseLayout('project', [named(modules.project)], hidden, hidden),
+    ...normLayout('attention', named(modules.attentionNorm), hidden),
+    ...denseLayout('expand', [named(modules.expand)], hidden, intermediate),
+    ...denseLayout('contract', [named(modules.contract)], intermediate, hidden),
+    ...normLayout('output', named(modules.outputNorm), hidden),
+    ...(modules.globalRoles &&
+      denseLayout('global', modules.globalRoles.map(named), hidden, hidden)),
   };
 }
 
-function distanceLayout(config: EncoderConfig): Layout<'buckets'> | undefined {
-  const name = FAMILIES[config.model_type].distanceBias;
+function distanceLayout(config: EncoderConfig): Layout<'distanceWeight'> | undefined {
+  const name = familyOf(config).distanceBias;
   const shape = [DISTANCE_BUCKETS, config.num_attention_heads];
-  return name ? { buckets: { names: [name], shape } } : undefined;
+  return name ? { distanceWeight: { names: [name], shape } } : undefined;
 }
 
 /** Checkpoints differ in a prefix such as `bert.`, and old ones call a norm's weights gamma and beta. */
-export function findTensor(lookup: TensorLookup, name: string): NamedTensor | undefined {
-  const old = name.replace('Norm.weight', 'Norm.gamma').replace('Norm.bias', 'Norm.beta');
-  for (const prefix of ['', ...FAMILY_NAMES.map((family) => `${family}.`)]) {
-    const tensor = lookup(prefix + name) ?? lookup(prefix + old);
-    if (tensor) return tensor;
-  }
-  return undefined;
+export function byUsualNames(config: EncoderConfig, lookup: TensorLookup): TensorLookup {
+  const { prefix } = familyOf(config);
+  return (name) => {
+    const old = name.replace('Norm.weight', 'Norm.gamma').replace('Norm.bias', 'Norm.beta');
+    return lookup(name) ?? lookup(old) ?? lookup(prefix + name) ?? lookup(prefix + old);
+  };
 }
 
 export function readBlock<Name extends string>(
@@ -106,17 +108,19 @@ export function readBlock<Name extends string>(
   lookup: TensorLookup,
 ): Record<Name, Float32Array> {
   const readSource = ({ names, shape, transpose }: Source): Float32Array => {
-    const size = shape.reduce((product, side) => product * side);
-    const stacked = new Float32Array(Math.max(names.length, 1) * size);
-    names.forEach((name, at) => {
-      const tensor = findTensor(lookup, name);
-      if (!tensor) throw new Error(`model.safetensors has no tensor named ${name}.`);
+    const parts = names.map((name) => {
+      const tensor = lookup(name);
+      if (!tensor) throw new Error(`The model has no tensor named ${name}.`);
       if (tensor.shape.join() !== shape.join()) {
         const sizes = `[${tensor.shape.join(', ')}], but config.json implies [${shape.join(', ')}]`;
         throw new Error(`The tensor ${name} has the shape ${sizes}.`);
       }
-      stacked.set(tensor.data, at * size);
+      return tensor.data;
     });
+    const size = sizeOf(shape);
+    const stacked =
+      parts.length === 1 ? parts[0] : new Float32Array(Math.max(parts.length, 1) * size);
+    if (parts.length > 1) parts.forEach((part, at) => stacked.set(part, at * size));
     return transpose ? transposed(stacked, names.length * shape[0], shape[1]) : stacked;
   };
   const entries = Object.entries<Source>(layout).map(([name, from]) => [name, readSource(from)]);

@@ -1,4 +1,5 @@
 /** A model's files are stored and passed between threads as blobs, which are not copied on the way. */
+import type { ModelSource } from '../models/source';
 
 export async function bytesOf(blob: Blob): Promise<Uint8Array> {
   return new Uint8Array(await blob.arrayBuffer());
@@ -14,3 +15,8 @@ export async function fromBlobs(blobs: Record<string, Blob>): Promise<Record<str
   for (const [name, blob] of Object.entries(blobs)) files[name] = await bytesOf(blob);
   return files;
 }
+
+export const blobSource =
+  (files: Partial<Record<string, Blob>>): ModelSource =>
+  async (name) =>
+    files[name] && bytesOf(files[name]);

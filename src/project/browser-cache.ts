@@ -1,8 +1,9 @@
 /** What a browser keeps only to save time: downloaded models, and each project's embeddings. */
 import { Dexie, type Table } from 'dexie';
 import * as v from 'valibot';
-import { DEFAULT_MODEL, PINNED } from '../models/pinned';
-import { firstOf, hubFolder, isIntact, webSource } from '../models/source';
+import { DEFAULT_MODEL, PINNED } from '../models/catalogue';
+import type { Shelf } from '../models/download';
+import { besideSite, keptModel, onHub, unkeptModel } from '../models/hub';
 import type { ModelSource } from '../models/source';
 import type { EmbeddingStore } from '../training/embedder';
 import { bytesOf } from './blobs';
@@ -25,32 +26,45 @@ export async function forgetEmbeddings(project: string): Promise<void> {
   await embeddings.where({ project }).delete();
 }
 
+const Index = v.object({ default: v.string(), name: v.optional(v.string()) });
+
+export interface SiteModel {
+  id: string;
+  name: string;
+}
+
 /** A site may name another model in models/index.json. */
-export async function modelIdOf(site: string): Promise<string> {
+export async function siteModelOf(site: string): Promise<SiteModel> {
   const index: unknown = await fetch(new URL('models/index.json', site))
     .then((response) => response.json())
     .catch(() => null);
-  return v.is(v.object({ default: v.string() }), index) ? index.default : DEFAULT_MODEL;
+  const { default: id, name = id } = v.is(Index, index) ? index : { default: DEFAULT_MODEL };
+  return { id, name };
 }
 
-/** Looks in models/ beside the site. A pinned model may also come from the cache or the Hub. */
-export function siteModel(site: string, id: string): ModelSource {
-  const beside = webSource(id, new URL(`models/${id}/`, site).href);
-  if (!PINNED.has(id)) return beside;
-  const web = firstOf(beside, webSource(id, hubFolder(id)));
-  return async (file, job) => {
-    const key = id === DEFAULT_MODEL ? file : `${id}/${file}`;
-    const cached = await downloads
-      .get(key)
-      .then((entry) => entry && bytesOf(new Blob([entry.bytes])))
-      .catch(() => undefined);
-    if (cached && (await isIntact(id, file, cached))) return cached;
-    const bytes = await web(file, job);
-    // A full cache costs only another download.
-    if (bytes)
-      await downloads
-        .put({ file: key, bytes: new Blob([bytes as BlobPart]) })
-        .catch(() => undefined);
-    return bytes;
+/** A cache that is full or broken costs only another download. */
+function shelfOf(id: string): Shelf {
+  const keyOf = (name: string): string => (id === DEFAULT_MODEL ? name : `${id}/${name}`);
+  const entry = (name: string): Promise<{ bytes: Blob } | undefined> => downloads.get(keyOf(name));
+  const ignore = (): undefined => undefined;
+  return {
+    has: async (name) => !!(await entry(name).catch(ignore)),
+    get: (name) =>
+      entry(name)
+        .then((found) => found && bytesOf(new Blob([found.bytes])))
+        .catch(ignore),
+    put: (name, bytes) =>
+      downloads
+        .put({ file: keyOf(name), bytes: new Blob([bytes as BlobPart]) })
+        .then(ignore, ignore),
+    remove: (name) => downloads.delete(keyOf(name)).catch(ignore),
   };
+}
+
+/** Looks in the cache, in models/ beside the site, and on the Hub. The site's own model may be private. */
+export function webModel(site: string, id: string, isSitesOwn: boolean): ModelSource {
+  const beside = besideSite(id, site);
+  return isSitesOwn && !PINNED.has(id)
+    ? unkeptModel(id, beside)
+    : keptModel(id, [beside, onHub(id)], shelfOf(id));
 }

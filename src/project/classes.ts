@@ -14,6 +14,12 @@ export function checkedClasses(typed: readonly string[]): string[] {
   return classes;
 }
 
+/** The file's classes, and then any others that a model knows. */
+export function withClassesOf(own: readonly string[], model: readonly string[]): string[] {
+  const keys = new Set(own.map(classKey));
+  return [...own, ...model.filter((name) => !keys.has(classKey(name)))];
+}
+
 /** Its labels may be spelled as in the project's file, or as the user renamed them. */
 export function asTrustedFile(
   name: string,

@@ -1,13 +1,16 @@
 /** Everything that the app asks of the encoder. One lives in a worker, for one project. */
-import type { Matrix } from '../compute/arrays';
+import { chunks, type Matrix } from '../compute/arrays';
 import {
   startBackend,
   type BackendChoice,
   type BackendInfo,
   type ComputeHost,
 } from '../compute/backend';
-import type { Job, Progress } from '../compute/job';
+import { giveWay, type Job, type Progress } from '../compute/job';
+import type { ColumnChoice } from '../data/columns';
 import { isQuestion, stemOf, type Item } from '../data/item';
+import type { Table } from '../data/table';
+import { BYTE_ORDER_MARK } from '../data/write-csv';
 import { likeliest, type Prediction } from '../evaluation/metrics';
 import { compare, comparisonKey, type Comparison } from '../experiments/compare';
 import { estimate } from '../experiments/estimate';
@@ -16,30 +19,37 @@ import { compareValues, valueComparisonKey } from '../experiments/values/compare
 import type { ValueData } from '../experiments/values/conditions';
 import { compareValuesSeconds } from '../experiments/values/estimate';
 import type { Trial, ValuePlan } from '../experiments/values/plan';
-import { readTrainedModel, writeModel } from '../models/model';
+import { writeModel } from '../models/export';
+import { readTrainedModel } from '../models/model';
 import { fetchModel, type ModelSource } from '../models/source';
+import type { Reading } from '../models/tokenizer/tokenizer';
+import { lengthText } from '../reports/length-text';
 import type { EmbeddedRows } from '../selection/ranker';
 import type { EmbeddingStore } from '../training/embedder';
-import { modelFeatures, predict } from '../training/features';
+import { modelFeatures, predict, withRunning } from '../training/features';
 import { loadBase, type Base } from '../training/learners';
+import { machinePace } from '../training/pace';
 import type { ValuationSettings } from '../valuation/catalogue';
 import { valuationSeconds } from '../valuation/forecast';
 import { checkHealth, type Examined, type Health } from '../valuation/health';
 import type { Study } from '../valuation/study';
 import { Valuer, type Findings, type ValuationRequest } from '../valuation/valuer';
-import { fromBlobs, toBlobs } from './blobs';
-import { finetuneOn, teach, type FinetuneOptions, type Lesson } from './lessons';
+import { blobSource, fromBlobs, toBlobs } from './blobs';
+import type { SiteModel } from './browser-cache';
+import { finetuneOn, headFiles, teach, type FinetuneOptions, type Lesson } from './lessons';
+import { predictedCsv } from './predictions';
 import type {
   ComparisonRecord,
   ComparisonSettings,
+  EncoderRecord,
   FinetunedRecord,
   ValueComparisonRecord,
 } from './records';
 
 export interface EngineHost {
   compute: ComputeHost;
-  modelId(site: string): Promise<string>;
-  model(site: string, id: string): ModelSource;
+  siteModel(site: string): Promise<SiteModel>;
+  model(site: string, id: string, isSitesOwn: boolean): ModelSource;
   embeddings(project: string): EmbeddingStore;
 }
 
@@ -50,6 +60,13 @@ export interface ValueComparisonRequest {
   data: ValueData;
   plan: ValuePlan;
   model?: string;
+}
+
+export interface LoadedModel extends Reading {
+  name: string;
+  /** The published model that it started as. */
+  base: string;
+  layers: number;
 }
 
 /** Every long call starts with a number to cancel it by, and where to send its progress. */
@@ -68,19 +85,50 @@ export class Engine {
     return startBackend(this.host.compute, choice);
   }
 
-  /** Call it once, after `start` and before the rest. */
+  /** Floating-point operations a second. It needs no model. */
+  pace(): Promise<number> {
+    return machinePace();
+  }
+
+  /** Call it once, after `start` and before whatever needs the project's encoder. */
   load(
     site: string,
     project: string,
+    { id, own, chunks: whole }: EncoderRecord,
     ...ticket: Ticket
-  ): Promise<{ id: string; maxTokens: number }> {
-    this.open = async (id, job) =>
-      loadBase(await fetchModel(this.host.model(site, id), job), this.host.embeddings(project));
+  ): Promise<LoadedModel> {
+    const store = this.host.embeddings(project);
+    const fetchBase = async (source: ModelSource, name: string, job: Job): Promise<Base> =>
+      loadBase(await fetchModel(source, job), store, { name, chunks: whole });
+    this.open = (other, job) => fetchBase(this.host.model(site, other, false), other, job);
     return this.run(ticket, async (job) => {
-      const id = await this.host.modelId(site);
-      this.base = await this.open(id, job);
+      const chosen = own
+        ? { id: '', name: own.name }
+        : id
+          ? { id, name: id }
+          : await this.host.siteModel(site);
+      const source = own ? blobSource(own.files) : this.host.model(site, chosen.id, !id);
+      this.base = await fetchBase(source, chosen.name, job);
       this.valuer = new Valuer(this.base);
-      return { id, maxTokens: this.base.model.maxTokens };
+      const { origin, config, tokenizer } = this.base.model;
+      return {
+        name: chosen.name,
+        base: origin.name,
+        layers: config.num_hidden_layers,
+        ...tokenizer.reading,
+      };
+    });
+  }
+
+  /** How many of the texts pass the length of the project's encoder. */
+  countTooLong(texts: Item[], ...ticket: Ticket): Promise<number> {
+    return this.run(ticket, async (job) => {
+      let count = 0;
+      for (const group of chunks(texts, 100)) {
+        count += group.filter((text) => this.base.model.tokenizer.isTooLong(text)).length;
+        await giveWay(job);
+      }
+      return count;
     });
   }
 
@@ -101,7 +149,7 @@ export class Engine {
     });
   }
 
-  /** Without an id, with the site's own model. */
+  /** Without an id, with the project's own encoder. */
   embedWith(id: string | undefined, texts: Item[], ...ticket: Ticket): Promise<Matrix> {
     return this.run(ticket, async (job) => {
       const { embedder } = await this.baseFor(id, job);
@@ -173,9 +221,37 @@ export class Engine {
   }
 
   headFiles(lesson: Lesson, ...ticket: Ticket): Promise<Record<string, Blob>> {
+    return this.run(ticket, (job) => headFiles(this.base, lesson, job));
+  }
+
+  /** A stored model as Winnow now exports it. An older one, or one that was brought in, lacks what Python needs. */
+  async rewrite({ files, trainedRows: rows }: FinetunedRecord): Promise<Record<string, Blob>> {
+    const { 'README.md': card, ...rest } = toBlobs(
+      writeModel(readTrainedModel(await fromBlobs(files)), { rows: rows || undefined }),
+    );
+    return { ...rest, 'README.md': files['README.md'] ?? card };
+  }
+
+  /** A file's rows with a model's predictions, as CSV. It needs no project. */
+  predictFile(
+    files: Record<string, Blob>,
+    table: Pick<Table, 'columns' | 'rows'>,
+    choice: ColumnChoice,
+    ...ticket: Ticket
+  ): Promise<{ csv: Blob; note?: string }> {
     return this.run(ticket, async (job) => {
-      const { model } = await teach(this.base, 'head', lesson, job);
-      return toBlobs(writeModel(model));
+      const model = readTrainedModel(await fromBlobs(files));
+      const [rows, tally, parts] = [table.rows.length, { tooLong: 0 }, [BYTE_ORDER_MARK]];
+      await withRunning(model, async (running) => {
+        const stream = { columns: table.columns, count: rows, rows: () => table.rows };
+        for await (const part of predictedCsv(running, stream, choice, tally, job))
+          parts.push(part);
+      });
+      const note = lengthText(
+        { ...tally, rows, questions: !!choice.options },
+        model.tokenizer.reading,
+      );
+      return { csv: new Blob(parts, { type: 'text/csv' }), note };
     });
   }
 

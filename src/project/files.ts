@@ -4,8 +4,10 @@ import { chooseColumns, type ColumnChoice } from '../data/columns';
 import { findJunk } from '../data/junk';
 import { readTable } from '../data/read-table';
 import type { Table } from '../data/table';
-import { writeCsv } from '../data/write-csv';
+import { traitsOf } from '../data/traits';
+import { BYTE_ORDER_MARK, writeCsv } from '../data/write-csv';
 import { bytesOf, fromBlobs } from './blobs';
+import { lookUpModel, openModel } from './own-model';
 
 export interface OpenedFile {
   table: Table;
@@ -19,10 +21,12 @@ export const fileWork = {
   },
 
   junk: findJunk,
+  openModel,
+  lookUpModel,
+  traitsOf,
 
-  /** With a byte order mark, without which Excel misreads UTF-8. */
   csv(...args: Parameters<typeof writeCsv>): Blob {
-    return new Blob(['\ufeff', writeCsv(...args)], { type: 'text/csv' });
+    return new Blob([BYTE_ORDER_MARK, writeCsv(...args)], { type: 'text/csv' });
   },
 
   /** Stored, not deflated: weights hardly compress. */

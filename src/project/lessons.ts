@@ -1,19 +1,29 @@
-/** Training on a project's labels, as they are or by their values. */
+/** Training on a project's labels, as they are or by their values, and scoring the result for its card. */
 import { range } from '../compute/arrays';
 import type { Job, Progress } from '../compute/job';
 import { Random } from '../compute/random';
 import type { Item } from '../data/item';
-import { score } from '../evaluation/metrics';
+import { shareOf } from '../evaluation/intervals';
+import { score, type Score } from '../evaluation/metrics';
 import type { Learner } from '../models/config';
-import { writeModel } from '../models/model';
+import { writeModel } from '../models/export';
+import type { Quality, TrainingFacts } from '../models/model-card';
 import { dealFolds } from '../training/cross-validation';
-import { pickTexts, type LabelledTexts } from '../training/examples';
-import { TRAIN, type Base, type Trained } from '../training/learners';
-import { trainRobustly } from '../valuation/robust';
-import { pickStudy, type Study } from '../valuation/study';
+import {
+  classCounts,
+  FEWEST_TO_HOLD_BACK,
+  pickTexts,
+  type LabelledTexts,
+} from '../training/examples';
+import { TRAIN, type Base, type Trained, type TrainingSettings } from '../training/learners';
+import { trainRobustly, type RobustlyTrained } from '../valuation/robust';
+import { allRows, NO_ROWS, pickStudy, type Study } from '../valuation/study';
 import { Valuer } from '../valuation/valuer';
 import { toBlobs } from './blobs';
 import type { FinetunedRecord } from './records';
+
+/** With fewer, held-back labels say more of a model than audit rows do. */
+const FEWEST_AUDIT_ROWS = 20;
 
 export interface Lesson {
   examples: LabelledTexts;
@@ -21,68 +31,154 @@ export interface Lesson {
   robust?: Study;
   /** The project's other rows. */
   unlabelled: Item[];
+  /** Random rows that are never learned, for the model card. */
+  audit?: LabelledTexts;
   classes: string[];
   seed: number;
 }
 
-export interface FinetuneOptions {
+export type Tuning = Pick<TrainingSettings, 'epochs' | 'topLayers'>;
+
+export interface FinetuneOptions extends Tuning {
   holdBack: boolean;
-  epochs?: number;
 }
 
-export function teach(
+export interface Taught extends Trained {
+  rows: number;
+  /** After training on the values. */
+  mending?: Pick<RobustlyTrained, 'relabelled' | 'leftOut' | 'warnings'>;
+}
+
+export async function teach(
   base: Base,
   learner: Learner,
-  { examples, robust, seed, ...rest }: Lesson & { epochs?: number },
+  { examples, robust, seed, ...rest }: Lesson & Tuning,
   job: Job,
   random = new Random(seed),
-): Promise<Trained> {
+): Promise<Taught> {
   const settings = { ...rest, random };
-  return robust
-    ? trainRobustly(new Valuer(base), robust, { ...settings, learner }, job)
-    : TRAIN[learner](base, examples, settings, job);
+  if (!robust)
+    return {
+      ...(await TRAIN[learner](base, examples, settings, job)),
+      rows: examples.labels.length,
+    };
+  const trained = await trainRobustly(new Valuer(base), robust, { ...settings, learner }, job);
+  return { ...trained, mending: trained };
 }
 
-/** A fifth of each class, but never a class's first row. */
-function rowsToHoldBack(labels: number[], random: Random): Set<number> {
+/** Holds back a fifth of each class, but never a class's first row. */
+function split(lesson: Lesson, random: Random): { train: Lesson; test: LabelledTexts } {
+  const { examples, robust } = lesson;
+  const { labels } = examples;
   const folds = dealFolds(labels, random);
-  return new Set(
-    range(labels.length).filter((row) => !folds[row] && labels.indexOf(labels[row]) < row),
+  const isHeld = (row: number): boolean => !folds[row] && labels.indexOf(labels[row]) < row;
+  const rows = range(labels.length).filter((row) => !isHeld(row));
+  return {
+    train: {
+      ...lesson,
+      examples: pickTexts(examples, rows),
+      robust: robust && pickStudy(robust, rows),
+    },
+    test: pickTexts(examples, range(labels.length).filter(isHeld)),
+  };
+}
+
+export function factsOf({ examples, robust, classes }: Lesson, { rows }: Taught): TrainingFacts {
+  return {
+    rows,
+    counts: classCounts((robust ? allRows(robust) : examples).labels, classes.length),
+  };
+}
+
+function qualityOf(found: Score, of: string): Quality {
+  const { low, high } = shareOf(Math.round(found.accuracy * found.rows), found.rows);
+  return { ...found, of, interval: [low, high] };
+}
+
+const scoreOn = async (
+  trained: Trained,
+  { texts, labels }: LabelledTexts,
+  job: Job,
+): Promise<Score> => score(await trained.predict(texts, job), labels);
+
+export const qualityOn = async (
+  trained: Trained,
+  rows: LabelledTexts,
+  of: string,
+  job: Job,
+): Promise<Quality> => qualityOf(await scoreOn(trained, rows, job), of);
+
+async function audited(
+  { audit }: Lesson,
+  trained: Trained,
+  job: Job,
+): Promise<Quality | undefined> {
+  if (!audit || audit.labels.length < FEWEST_AUDIT_ROWS) return undefined;
+  return qualityOn(trained, audit, 'drawn at random and never learned from', job);
+}
+
+/** A head is quick, so with no rows to score it on, another is fitted in the same way to four fifths. */
+export async function rehearse(base: Base, lesson: Lesson, job: Job): Promise<Quality | undefined> {
+  const random = new Random(lesson.seed);
+  const { train, test } = split(lesson, random);
+  if (lesson.examples.labels.length < FEWEST_TO_HOLD_BACK || test.labels.length === 0)
+    return undefined;
+  const second = await teach(base, 'head', train, job, random);
+  return qualityOn(
+    second,
+    test,
+    'of the labels, held back from a second fit by the same method',
+    job,
   );
+}
+
+export async function headFiles(
+  base: Base,
+  lesson: Lesson,
+  job: Job,
+): Promise<Record<string, Blob>> {
+  const head = await teach(base, 'head', lesson, job);
+  const quality = (await audited(lesson, head, job)) ?? (await rehearse(base, lesson, job));
+  return toBlobs(writeModel(head.model, { ...factsOf(lesson, head), quality }));
 }
 
 export async function finetuneOn(
   base: Base,
   lesson: Lesson,
-  { holdBack, epochs }: FinetuneOptions,
+  { holdBack, ...tuning }: FinetuneOptions,
   job: Job,
 ): Promise<FinetunedRecord> {
-  const { examples, robust, classes } = lesson;
   const random = new Random(lesson.seed);
-  const held = holdBack ? rowsToHoldBack(examples.labels, random) : new Set<number>();
-  const rows = range(examples.labels.length).filter((row) => !held.has(row));
-  const train = {
-    ...lesson,
-    examples: pickTexts(examples, rows),
-    robust: robust && pickStudy(robust, rows),
-    epochs,
-  };
-  const test = pickTexts(examples, [...held]);
+  const { train, test } = holdBack ? split(lesson, random) : { train: lesson, test: NO_ROWS };
   const losses: number[] = [];
   const onProgress = (progress: Progress): void => {
     if (progress.loss !== undefined) losses.push(progress.loss);
     job.onProgress?.(progress);
   };
 
-  const finetuned = await teach(base, 'finetune', train, { ...job, onProgress }, random);
+  const finetuned = await teach(
+    base,
+    'finetune',
+    { ...train, ...tuning },
+    { ...job, onProgress },
+    random,
+  );
   let comparison = null;
-  if (held.size > 0) {
+  if (test.labels.length > 0) {
     const head = await teach(base, 'head', train, job, random);
     comparison = {
-      head: score(await head.predict(test.texts, job), test.labels),
-      finetune: score(await finetuned.predict(test.texts, job), test.labels),
+      head: await scoreOn(head, test, job),
+      finetune: await scoreOn(finetuned, test, job),
     };
   }
-  const files = toBlobs(writeModel(finetuned.model));
-  return { files, classes, trainedRows: rows.length, losses, comparison, robust: !!robust };
+  const quality =
+    (await audited(lesson, finetuned, job)) ??
+    (comparison
+      ? qualityOf(comparison.finetune, 'of the labels, held back from training')
+      : undefined);
+  return {
+    files: toBlobs(writeModel(finetuned.model, { ...factsOf(train, finetuned), quality })),
+    ...{ classes: lesson.classes, trainedRows: train.examples.labels.length, losses, comparison },
+    ...{ robust: !!lesson.robust, base: base.model.origin.name },
+  };
 }

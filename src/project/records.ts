@@ -53,6 +53,20 @@ export interface FinetunedRecord {
   comparison: { head: Score; finetune: Score } | null;
   /** Whether it was trained on the values. */
   robust?: boolean;
+  /** The name of the encoder that it started as. */
+  base?: string;
+  /** The name of the export that it is, if it was trained elsewhere. */
+  imported?: string;
+}
+
+/** A project's encoder. With neither an id nor files, it is the site's own. */
+export interface EncoderRecord {
+  /** On the Hub. */
+  id?: string;
+  /** From a folder or a zip of the user's. */
+  own?: { name: string; files: Record<string, Blob> };
+  /** Whether long texts are read whole. By default, as the model says. */
+  chunks?: boolean;
 }
 
 /** How rows are picked. */
@@ -73,7 +87,7 @@ export const DEFAULT_SELECTION: SelectionRecord = {
 
 export interface ComparisonSettings {
   plan: Plan;
-  /** Hub ids, where they are not the site's own model. */
+  /** Hub ids, where they are not the project's own encoder. */
   model?: string;
   clusterModel?: string;
   /** Without one, some of the labelled rows are held out. */
@@ -115,4 +129,5 @@ export interface Parts {
   comparison: ComparisonRecord;
   valueComparison: ValueComparisonRecord;
   training: { robust: boolean };
+  encoder: EncoderRecord;
 }

@@ -1,7 +1,7 @@
 /** Projects in IndexedDB. A write resolves only once it is on disk. */
 import { Dexie, type Table } from 'dexie';
 import type { Decision, LogEntry } from './label-log';
-import type { Parts, ProjectRecord, SourceRecord } from './records';
+import type { Parts, ProjectRecord } from './records';
 
 export interface StoredProject {
   record: ProjectRecord;
@@ -37,10 +37,11 @@ export class ProjectStore {
     return this.projects.orderBy('created').reverse().toArray();
   }
 
-  async create(record: ProjectRecord, source: SourceRecord): Promise<void> {
+  async create(record: ProjectRecord, parts: StoredProject['parts']): Promise<void> {
     await this.database.transaction('rw', this.projects, this.parts, async () => {
       await this.projects.add(record);
-      await this.parts.add({ project: record.id, name: 'source', value: source });
+      for (const name of Object.keys(parts) as (keyof Parts)[])
+        await this.setPart(record.id, name, parts[name]);
     });
   }
 

@@ -73,7 +73,7 @@ export class Embedder {
     const missing = this.missing(texts);
     if (missing.length > 0) {
       this.users++;
-      this.encoder ??= new Encoder(this.model.config, this.model.weights);
+      this.encoder ??= new Encoder(this.model);
       const work = pooledFeatures(this.encoder, this.model.tokenizer, missing, pause);
       this.remember(missing, scaleToUnitLength(await work.finally(() => this.users--)));
     }

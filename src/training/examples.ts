@@ -48,3 +48,6 @@ export function isLearnable(labels: readonly number[], multipleChoice: boolean):
 export function requireLearnable({ texts, labels }: LabelledTexts): void {
   if (!isQuestion(texts[0])) requireTwoClasses(labels);
 }
+
+/** With fewer labels, a fifth is too few to score on and too many to spare. */
+export const FEWEST_TO_HOLD_BACK = 50;

@@ -2,17 +2,17 @@
  * Running texts through an encoder without training it. A question's features are one block for
  * each option, side by side, with zeros for an option that is not on offer.
  */
-import { chunks, dot, range, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
+import { chunks, dot, range, rowOf, sum, zeroMatrix, type Matrix } from '../compute/arrays';
 import { checkpoint, type Job } from '../compute/job';
 import { compute } from '../compute/memory';
-import { pack, planPasses } from '../compute/packing';
+import { pack, planPasses, type TokenIds } from '../compute/packing';
 import type { Random } from '../compute/random';
 import { subspan } from '../compute/span';
 import { isQuestion, offered, partsOf, type Item } from '../data/item';
 import { Encoder } from '../models/encoder';
 import { classProbabilities, scoresOptions } from '../models/head';
 import type { Model, TrainedModel } from '../models/model';
-import type { Tokenizer } from '../models/tokenizer';
+import type { Tokenizer } from '../models/tokenizer/tokenizer';
 
 /** Texts are tokenised this many at a time, so that memory does not grow with their number. */
 const TEXTS_AT_ONCE = 512;
@@ -21,7 +21,13 @@ export function featureMatrix(texts: readonly Item[], hidden: number): Matrix {
   return zeroMatrix(texts.length, hidden * (isQuestion(texts[0]) ? texts[0].options.length : 1));
 }
 
-/** What the encoder pools from each text. `afterPass` hears how many are done. */
+/** How much each of a text's chunks counts: its share of the tokens. */
+export function chunkShares(sequences: readonly TokenIds[]): number[] {
+  const total = sum(sequences.map(({ length }) => length));
+  return sequences.map(({ length }) => length / total);
+}
+
+/** What the encoder pools from each text, over all its chunks. `afterPass` hears how many are done. */
 export async function pooledFeatures(
   encoder: Encoder,
   tokenizer: Tokenizer,
@@ -32,24 +38,27 @@ export async function pooledFeatures(
   const hidden = encoder.config.hidden_size;
   const features = featureMatrix(texts, hidden);
   for (const group of chunks(range(texts.length), TEXTS_AT_ONCE)) {
-    const sequences = group.flatMap((row) => tokenizer.encodeItem(texts[row]));
-    const places = group.flatMap((row) => {
-      const text = texts[row];
-      return (isQuestion(text) ? offered(text) : [0]).map((block) => ({ row, block }));
+    const parts = group.flatMap((row) => {
+      const [text, own] = [texts[row], tokenizer.encodeItem(texts[row])];
+      return isQuestion(text)
+        ? offered(text).map((block, at) => ({ ids: own[at], row, block, share: 1 }))
+        : chunkShares(own).map((share, at) => ({ ids: own[at], row, block: 0, share }));
     });
-    for (const pass of planPasses(sequences)) {
+    for (const pass of planPasses(parts.map(({ ids }) => ids))) {
       const data = await compute(() => {
-        const pooled = encoder.encode(pack(pass.map((at) => sequences[at])), dropout);
+        const pooled = encoder.encode(pack(pass.map((at) => parts[at].ids)), dropout);
         return subspan(pooled, 0, pass.length * hidden);
       });
       if (!data.every(Number.isFinite)) {
         throw new Error('The model gave numbers that are not finite; its weights may be damaged.');
       }
-      pass.forEach((sequence, at) => {
-        const { row, block } = places[sequence];
-        rowOf(features, row).set(data.subarray(at * hidden, (at + 1) * hidden), block * hidden);
+      pass.forEach((part, at) => {
+        const { row, block, share } = parts[part];
+        const own = rowOf(features, row).subarray(block * hidden);
+        for (let column = 0; column < hidden; column++)
+          own[column] += share * data[at * hidden + column];
       });
-      await afterPass(places[pass[pass.length - 1]].row + 1);
+      await afterPass(parts[pass[pass.length - 1]].row + 1);
     }
   }
   return features;
@@ -86,42 +95,70 @@ export async function headFeatures(
   return features;
 }
 
-/** As `pooledFeatures`, with an encoder that is made for the purpose. */
-export async function modelFeatures(
-  { config, weights, tokenizer }: Model,
+/** A model on the device, for any number of texts. */
+export class Running<Kind extends Model> {
+  private readonly encoder: Encoder;
+
+  constructor(readonly model: Kind) {
+    this.encoder = new Encoder(model);
+  }
+
+  features(texts: readonly Item[], job: Job, dropout?: Random): Promise<Matrix> {
+    const afterPass = (done: number): Promise<void> =>
+      checkpoint(job, { stage: 'Predicting', done, total: texts.length });
+    return pooledFeatures(this.encoder, this.model.tokenizer, texts, afterPass, dropout);
+  }
+
+  /** Class probabilities, a row for each text. */
+  async predict(this: Running<TrainedModel>, texts: readonly Item[], job: Job): Promise<Matrix> {
+    const { learner, head } = this.model.classifier;
+    if (texts.length > 0 && scoresOptions(head) !== isQuestion(texts[0])) {
+      throw new Error(
+        scoresOptions(head)
+          ? 'This model chooses among options, and these rows have none.'
+          : 'This model sorts texts into classes, and these rows are multiple-choice questions.',
+      );
+    }
+    const features =
+      learner === 'head'
+        ? await headFeatures(texts, async (plain) =>
+            scaleToUnitLength(await this.features(plain, job)),
+          )
+        : await this.features(texts, job);
+    return classProbabilities(head, features);
+  }
+
+  dispose(): void {
+    this.encoder.dispose();
+  }
+}
+
+/** Keeps the model on the device for as long as `work` takes. */
+export async function withRunning<Kind extends Model, T>(
+  model: Kind,
+  work: (running: Running<Kind>) => Promise<T>,
+): Promise<T> {
+  const running = new Running(model);
+  try {
+    return await work(running);
+  } finally {
+    running.dispose();
+  }
+}
+
+export function modelFeatures(
+  model: Model,
   texts: readonly Item[],
   job: Job,
   dropout?: Random,
 ): Promise<Matrix> {
-  const encoder = new Encoder(config, weights);
-  const afterPass = (done: number): Promise<void> =>
-    checkpoint(job, { stage: 'Predicting', done, total: texts.length });
-  try {
-    return await pooledFeatures(encoder, tokenizer, texts, afterPass, dropout);
-  } finally {
-    encoder.dispose();
-  }
+  return withRunning(model, (running) => running.features(texts, job, dropout));
 }
 
-/** Class probabilities, a row for each text. */
-export async function predict(
+export function predict(
   model: TrainedModel,
   texts: readonly Item[],
   job: Job = {},
 ): Promise<Matrix> {
-  const { learner, head } = model.classifier;
-  if (texts.length > 0 && scoresOptions(head) !== isQuestion(texts[0])) {
-    throw new Error(
-      scoresOptions(head)
-        ? 'This model chooses among options, and these rows have none.'
-        : 'This model sorts texts into classes, and these rows are multiple-choice questions.',
-    );
-  }
-  const features =
-    learner === 'head'
-      ? await headFeatures(texts, async (plain) =>
-          scaleToUnitLength(await modelFeatures(model, plain, job)),
-        )
-      : await modelFeatures(model, texts, job);
-  return classProbabilities(head, features);
+  return withRunning(model, (running) => running.predict(texts, job));
 }

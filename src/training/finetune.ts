@@ -1,22 +1,28 @@
 /** Fine-tunes the whole encoder. It works on a copy, so a failure leaves the given model as it was. */
-import { chunks, pickRows, placeRows, range, type Matrix } from '../compute/arrays';
+import { chunks, placeRows, range } from '../compute/arrays';
 import { checkpoint, type Job } from '../compute/job';
 import { trimMemory } from '../compute/memory';
 import type { Random } from '../compute/random';
 import { isQuestion, offered } from '../data/item';
 import type { Head } from '../models/head';
-import { poolerOf, type Model, type TrainedModel } from '../models/model';
+import { hasStandardHead, poolerOf, type Model, type TrainedModel } from '../models/model';
+import { asTable } from '../models/word-table';
 import { requireLearnable, type WeightedTexts } from './examples';
+import { planTraining } from './memory-plan';
 import { warmUpThenDecay } from './optimiser';
 import { Trainer, type TrainerSettings } from './trainer';
 
 export interface Recipe extends TrainerSettings {
   batchSize: number;
   warmUpPercent: number;
-  /** `first` is BERT's own way: the first token through the pooler. Such a model is not exported. */
+  /** `first` is BERT's own way: the first token through the pooler. Longformer always takes it, and only then is it exported. */
   pooling: 'mean' | 'first';
   /** When not given: as many as make `ENOUGH_STEPS`, but from 4 to 15. */
   epochs?: number;
+  /** How many layers to train, from the top. By default all, and the embeddings. */
+  topLayers?: number;
+  /** The hidden size that `encoderRate` suits. A wider encoder gets less of it, in proportion. */
+  width?: number;
 }
 
 export const DEFAULT_RECIPE: Recipe = {
@@ -27,6 +33,7 @@ export const DEFAULT_RECIPE: Recipe = {
   batchSize: 16,
   warmUpPercent: 10,
   pooling: 'mean',
+  width: 384,
 };
 
 /** Lee, Yim and Dharhan's, which is Hugging Face's Trainer with its standard heads. */
@@ -42,7 +49,12 @@ export const PAPER_RECIPE: Recipe = {
 };
 
 /** For fine-tuning before valuation, with the optimiser and the rate of the DVRL paper. */
-export const ADAX_RECIPE: Recipe = { ...DEFAULT_RECIPE, rule: 'adax', encoderRate: 4e-5 };
+export const ADAX_RECIPE: Recipe = {
+  ...DEFAULT_RECIPE,
+  rule: 'adax',
+  encoderRate: 4e-5,
+  width: undefined,
+};
 
 const ENOUGH_STEPS = 150;
 
@@ -54,10 +66,6 @@ export function epochsFor(rows: number, recipe: Recipe, fewest = 4): number {
 function planBatches(rows: number, recipe: Recipe, random: Random): number[][] {
   const epoch = (): number[][] => chunks(random.shuffled(range(rows)), recipe.batchSize);
   return range(epochsFor(rows, recipe)).flatMap(epoch);
-}
-
-export function requireTunable({ weights }: Model): void {
-  if (weights.distances) throw new Error('Winnow cannot fine-tune MPNet. Use the head, or a BERT.');
 }
 
 /** A layer as `transformers` starts one. */
@@ -80,45 +88,29 @@ export async function finetune(
   job: Job = {},
 ): Promise<TrainedModel> {
   if (!earlierHead) requireLearnable({ texts, labels });
-  requireTunable(model);
-  const { config, weights } = model;
+  const { config, weights, tokenizer } = model;
   const hidden = config.hidden_size;
-  const table = (data: Float32Array): Matrix => ({
-    data,
-    rows: data.length / hidden,
-    columns: hidden,
-  });
-
-  // Only the words in the texts go to the device. AdamW would do nothing to the rest but shrink them.
-  const encoded = texts.map((text) => model.tokenizer.encodeItem(text));
-  const words = [...new Set(encoded.flat(2))];
-  const wordRows = new Map(words.map((id, row) => [id, row]));
-  const sequences = encoded.map((own) =>
-    own.map((ids) =>
-      Object.assign(
-        ids.map((id) => wordRows.get(id)!),
-        { second: ids.second },
-      ),
-    ),
-  );
+  const sequences = texts.map((text) => tokenizer.encodeItem(text));
+  const plan = planTraining(config, sequences.flat(), recipe.topLayers);
+  const isChoice = isQuestion(texts[0]);
   const targets = texts.map((text, row) =>
     isQuestion(text) ? offered(text).indexOf(labels[row]) : labels[row],
   );
-  const wordWeight = pickRows(table(weights.embeddings.wordWeight), words).data;
-  let shrinkage = 1;
 
-  const [headWeight, headBias] = newLayer(
-    hidden,
-    isQuestion(texts[0]) ? 1 : classes.length,
+  const [headWeight, headBias] = newLayer(hidden, isChoice ? 1 : classes.length, random);
+  const head = earlierHead ?? { headWeight, headBias };
+  const start = { ...weights };
+  if (recipe.pooling === 'first' || hasStandardHead(config, 'finetune')) {
+    const [poolerWeight, poolerBias] = newLayer(hidden, hidden, random);
+    start.pooler ??= poolerOf(model) ?? { poolerWeight, poolerBias };
+  }
+  const encoderRate = recipe.encoderRate * Math.min((recipe.width ?? hidden) / hidden, 1);
+  const trainer = new Trainer(
+    { ...model, weights: start, head, plan },
+    { ...recipe, encoderRate },
     random,
   );
-  const head = earlierHead ?? { headWeight, headBias };
-  const start = { ...weights, embeddings: { ...weights.embeddings, wordWeight } };
-  if (recipe.pooling === 'first') {
-    const [poolerWeight, poolerBias] = newLayer(hidden, hidden, random);
-    start.pooler = poolerOf(model) ?? { poolerWeight, poolerBias };
-  }
-  const trainer = new Trainer({ config, weights: start, head }, recipe, random);
+  let shrinkage = 1;
   try {
     const batches = planBatches(texts.length, recipe, random);
     const progress = { stage: 'Fine-tuning', done: 0, total: batches.length };
@@ -128,18 +120,26 @@ export async function finetune(
       const batch = {
         sequences: rows.flatMap((row) => sequences[row]),
         labels: rows.map((row) => targets[row]),
-        options: rows.map((row) => sequences[row].length),
+        [isChoice ? 'options' : 'chunks']: rows.map((row) => sequences[row].length),
         weights: rowWeights && rows.map((row) => rowWeights[row]),
       };
       const { loss } = await trainer.step(batch, factor);
-      shrinkage *= 1 - factor * recipe.encoderRate * recipe.weightDecay;
+      shrinkage *= 1 - factor * encoderRate * recipe.weightDecay;
       await checkpoint(job, { ...progress, done: step + 1, loss });
     }
 
     const trained = await trainer.encoder.download();
-    const allWords = weights.embeddings.wordWeight.map((value) => value * shrinkage);
-    placeRows(table(allWords), words, table(trained.embeddings.wordWeight));
-    trained.embeddings.wordWeight = allWords;
+    let { wordWeight } = weights.embeddings;
+    if (plan.words.length > 0) {
+      // AdamW would have done nothing to the other words but shrink them.
+      wordWeight = wordWeight.map((value) => value * shrinkage);
+      placeRows(
+        asTable(wordWeight, hidden),
+        plan.words,
+        asTable(trained.embeddings.wordWeight, hidden),
+      );
+    }
+    trained.embeddings.wordWeight = wordWeight;
     const classifier = {
       learner: 'finetune',
       classes,

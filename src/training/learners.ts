@@ -5,8 +5,9 @@ import type { Random } from '../compute/random';
 import { isQuestion, type Item } from '../data/item';
 import type { Learner } from '../models/config';
 import { classProbabilities, type Head } from '../models/head';
-import { readModel, type Model, type ModelFiles, type TrainedModel } from '../models/model';
-import { fingerprint } from '../models/source';
+import { fingerprint, readModel, withoutClassifier } from '../models/model';
+import type { Model, ModelChoices, TrainedModel } from '../models/model';
+import type { ModelFiles } from '../models/source';
 import { Embedder, type EmbeddingStore } from './embedder';
 import { requireLearnable, type WeightedTexts } from './examples';
 import { predict } from './features';
@@ -21,9 +22,13 @@ export interface Base {
   fingerprint: string;
 }
 
-export async function loadBase(files: ModelFiles, store: EmbeddingStore): Promise<Base> {
-  const model = readModel(files);
-  const digest = await fingerprint(files);
+export async function loadBase(
+  files: ModelFiles,
+  store: EmbeddingStore,
+  choices?: ModelChoices,
+): Promise<Base> {
+  const model = withoutClassifier(readModel(files, choices));
+  const digest = await fingerprint(files, model);
   return { model, embedder: new Embedder(model, digest, store), fingerprint: digest };
 }
 
@@ -32,6 +37,7 @@ export interface TrainingSettings {
   random: Random;
   /** For fine-tuning. */
   epochs?: number;
+  topLayers?: number;
   /** For the head, which learns from their neighbourhoods if they are most of the rows. */
   unlabelled?: readonly Item[];
 }
@@ -72,8 +78,8 @@ export const TRAIN: Record<Learner, Train> = {
     return withHead(base, head, classes);
   },
 
-  async finetune(base, examples, { classes, random, epochs }, job) {
-    const recipe = { ...DEFAULT_RECIPE, epochs };
+  async finetune(base, examples, { classes, random, epochs, topLayers }, job) {
+    const recipe = { ...DEFAULT_RECIPE, epochs, topLayers };
     const model = await finetune(base.model, examples, { classes, recipe, random }, job);
     return { model, predict: (texts, later) => predict(model, texts, later) };
   },

@@ -1,15 +1,19 @@
 /** How fast this machine runs an encoder, for saying beforehand how long a job will take. */
-import { evenlySpaced, mean, sum, type Matrix } from '../compute/arrays';
-import { PASS_TOKENS } from '../compute/packing';
-import type { Random } from '../compute/random';
+import { evenlySpaced, mean, range, sum, type Matrix } from '../compute/arrays';
+import { compute, scoped } from '../compute/memory';
+import { pack, PASS_TOKENS } from '../compute/packing';
+import { Random } from '../compute/random';
 import type { Item } from '../data/item';
+import { layerFloats } from '../models/config';
 import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
-import { pooledFeatures, scaleToUnitLength } from './features';
+import { MINILM, randomWeights } from '../models/random-weights';
+import { scaleToUnitLength, withRunning } from './features';
 
 /** Measured on wasm; docs/performance.md has it. */
 export const STEP_IN_FORWARD_PASSES = 3.7;
 const SAMPLE_ROWS = 200;
+const ENOUGH_SECONDS = 0.1;
 
 /** Embeddings of the same shape, to rehearse on. */
 export function madeUp(like: Matrix, random: Random): Matrix {
@@ -30,14 +34,33 @@ export async function passSeconds(model: Model, texts: readonly Item[]): Promise
   if (texts.length === 0) return 0;
   const perText = mean(evenlySpaced(texts, SAMPLE_ROWS).map((text) => tokensOf(model, text)));
   const sample = evenlySpaced(texts, Math.ceil(PASS_TOKENS / 2 / perText));
-  const encoder = new Encoder(model.config, model.weights);
-  const pass = (part: Item[]): Promise<Matrix> =>
-    pooledFeatures(encoder, model.tokenizer, part, () => Promise.resolve());
-  try {
+  return withRunning(model, async (running) => {
+    const job = { uninterrupted: true };
     // The first pass compiles.
-    await pass(sample.slice(0, 1));
-    const seconds = await timed(() => pass(sample));
+    await running.features(sample.slice(0, 1), job);
+    const seconds = await timed(() => running.features(sample, job));
     return (seconds * perText * texts.length) / sum(sample.map((text) => tokensOf(model, text)));
+  });
+}
+
+/** Floating-point operations a second, in an encoder's layers. It needs no download. */
+export async function machinePace(): Promise<number> {
+  const config = { ...MINILM, num_hidden_layers: 1, vocab_size: 1 };
+  const encoder = new Encoder({ config, weights: randomWeights(config, new Random(0)) });
+  const texts = range(PASS_TOKENS / 64).map(() => range(64).fill(0));
+  const passes = (count: number): Promise<unknown> =>
+    compute(() => {
+      for (let pass = 1; pass < count; pass++) scoped(() => void encoder.encode(pack(texts)));
+      return encoder.encode(pack(texts));
+    });
+  try {
+    await passes(1);
+    // On a GPU, a short run would time little but the wait for its answer.
+    for (let count = 1; ; count *= 4) {
+      const seconds = await timed(() => passes(count));
+      if (seconds > ENOUGH_SECONDS)
+        return (2 * layerFloats(config) * PASS_TOKENS * count) / seconds;
+    }
   } finally {
     encoder.dispose();
   }

@@ -2,15 +2,15 @@
 import { sum } from '../compute/arrays';
 import { Dense } from '../compute/dense';
 import { crossEntropy } from '../compute/kernels/cross-entropy';
+import { matmul } from '../compute/kernels/matmul';
 import { allocate, compute, scoped, upload } from '../compute/memory';
 import { pack, PASS_TOKENS, planPasses, uploadIndices, type TokenIds } from '../compute/packing';
 import { ParameterBlock } from '../compute/parameters';
-import type { Random } from '../compute/random';
+import { Random } from '../compute/random';
 import { subspan, type Span } from '../compute/span';
-import type { EncoderConfig } from '../models/config';
-import { Encoder } from '../models/encoder';
+import { Encoder, type Network, type TrainingPlan } from '../models/encoder';
 import type { Head } from '../models/head';
-import type { EncoderWeights } from '../models/weights';
+import { chunkShares } from './features';
 import { Optimiser, type OptimiserSettings } from './optimiser';
 
 export interface TrainerSettings extends OptimiserSettings {
@@ -18,10 +18,10 @@ export interface TrainerSettings extends OptimiserSettings {
   classifierRate: number;
 }
 
-export interface TrainerStart {
-  config: EncoderConfig;
-  weights: EncoderWeights;
+export interface TrainerStart extends Network {
   head: Head;
+  /** By default, everything is trained. */
+  plan?: TrainingPlan;
 }
 
 export interface Batch {
@@ -29,36 +29,45 @@ export interface Batch {
   labels: readonly number[];
   /** For multiple choice, how many sequences each row has. Its label is then a place among them. */
   options?: readonly number[];
+  /** For texts that are read in chunks, how many sequences each has. */
+  chunks?: readonly number[];
   /** How much each row counts; 1 by default. */
   weights?: readonly number[];
 }
 
-/** Splits a batch into passes. In each, all rows have the same number of sequences. */
-function passesOf({
-  sequences,
-  labels,
-  options,
-  weights,
-}: Batch): Omit<Required<Batch>, 'options'>[] {
+interface Row {
+  sequences: readonly TokenIds[];
+  length: number;
+  label: number;
+  /** Of the batch's loss. */
+  share: number;
+}
+
+function rowsOf({ sequences, labels, options, chunks, weights }: Batch): Row[] {
   let taken = 0;
-  const rows = labels.map((label, row) => {
-    const own = sequences.slice(taken, (taken += options?.[row] ?? 1));
-    return {
-      own,
-      label,
-      weight: weights?.[row] ?? 1,
-      length: sum(own.map(({ length }) => length)),
-    };
-  });
-  return [...new Set(options ?? [1])].flatMap((size) => {
-    const alike = rows.filter(({ own }) => own.length === size);
-    return planPasses(alike).map((pass) => ({
-      sequences: pass.flatMap((at) => alike[at].own),
-      labels: pass.map((at) => alike[at].label),
-      weights: pass.map((at) => alike[at].weight),
-    }));
+  return labels.map((label, row) => {
+    const own = sequences.slice(taken, (taken += (options ?? chunks)?.[row] ?? 1));
+    const share = (weights?.[row] ?? 1) / labels.length;
+    return { sequences: own, length: sum(own.map(({ length }) => length)), label, share };
   });
 }
+
+/** In each pass, all rows have the same number of sequences. */
+function passesOf(rows: Row[]): Row[][] {
+  return [...new Set(rows.map(({ sequences }) => sequences.length))].flatMap((size) => {
+    const alike = rows.filter(({ sequences }) => sequences.length === size);
+    return planPasses(alike).map((pass) => pass.map((at) => alike[at]));
+  });
+}
+
+function uploadShares(shares: number[]): Span {
+  const padded = new Float32Array(PASS_TOKENS);
+  padded.set(shares);
+  return upload(padded);
+}
+
+/** Takes `count` rows of features through the head and the loss, and returns their gradient. */
+type Learn = (features: Span, count: number, rows: Row[]) => Span;
 
 export class Trainer {
   readonly encoder: Encoder;
@@ -70,7 +79,7 @@ export class Trainer {
     settings: TrainerSettings,
     private readonly random: Random,
   ) {
-    this.encoder = new Encoder(start.config, start.weights);
+    this.encoder = new Encoder(start, start.plan ?? {});
     this.head = new ParameterBlock(start.head);
     const groups = [
       { blocks: this.encoder.blocks, rate: settings.encoderRate },
@@ -83,24 +92,67 @@ export class Trainer {
   accumulate(batch: Batch, losses: Span): void {
     const head = new Dense(this.head, 'head');
     let firstLoss = 1;
-    for (const { sequences, labels, weights } of passesOf(batch)) {
-      const shares = new Float32Array(PASS_TOKENS);
-      shares.set(weights.map((weight) => weight / batch.labels.length));
-      scoped(() => {
-        const pooled = this.encoder.trace(pack(sequences), this.random);
-        const logits = head.forward(pooled.out, sequences.length);
-        crossEntropy({
-          logits,
-          labels: uploadIndices(labels),
-          weights: upload(shares),
-          losses,
-          firstLoss,
-          rows: labels.length,
-          classes: (head.outputs * sequences.length) / labels.length,
-        });
-        pooled.backward(head.backward(pooled.out, logits, sequences.length));
+    const learn: Learn = (features, count, rows) => {
+      const logits = head.forward(features, count);
+      crossEntropy({
+        logits,
+        labels: uploadIndices(rows.map(({ label }) => label)),
+        weights: uploadShares(rows.map(({ share }) => share)),
+        losses,
+        firstLoss,
+        rows: rows.length,
+        classes: (head.outputs * count) / rows.length,
       });
-      firstLoss += labels.length;
+      firstLoss += rows.length;
+      return head.backward(features, logits, count);
+    };
+    const isLong = ({ sequences }: Row): boolean => !!batch.chunks && sequences.length > 1;
+    const all = rowsOf(batch);
+    for (const rows of passesOf(all.filter((row) => !isLong(row)))) {
+      scoped(() => {
+        const sequences = rows.flatMap((row) => row.sequences);
+        const pooled = this.encoder.trace(pack(sequences), this.random);
+        pooled.backward(learn(pooled.out, sequences.length, rows));
+      });
+    }
+    for (const row of all.filter(isLong)) scoped(() => this.learnChunks(row, learn));
+  }
+
+  /**
+   * The loss needs every chunk, and a text may have more than memory holds. So its mean is found
+   * first, and each pass is then run again, with the same dropout, to take its share of the gradient.
+   */
+  private learnChunks(row: Row, learn: Learn): void {
+    const [{ encoder }, shares] = [this, chunkShares(row.sequences)];
+    const columns = encoder.config.hidden_size;
+    const passes = planPasses(row.sequences).map((pass) => ({
+      sequences: pass.map((at) => row.sequences[at]),
+      shares: pass.map((at) => shares[at]),
+      seed: this.random.uint32(),
+    }));
+    const mean = allocate(PASS_TOKENS * columns);
+    passes.forEach(({ sequences, shares: own, seed }, at) =>
+      scoped(() => {
+        const b = encoder.encode(pack(sequences), new Random(seed));
+        matmul({
+          a: uploadShares(own),
+          b,
+          out: mean,
+          rows: 1,
+          inner: own.length,
+          columns,
+          accumulate: at > 0,
+        });
+      }),
+    );
+    const gradient = learn(mean, 1, [row]);
+    for (const { sequences, shares: own, seed } of passes) {
+      scoped(() => {
+        const pooled = encoder.trace(pack(sequences), new Random(seed));
+        const out = allocate(pooled.out.length);
+        matmul({ a: uploadShares(own), b: gradient, out, rows: own.length, inner: 1, columns });
+        pooled.backward(out);
+      });
     }
   }
 

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { zipSync } from 'fflate';
 import Papa from 'papaparse';
 import { afterAll, expect, test } from 'vitest';
 import { asCsv, asJsonl, questions, tickets } from '../tickets';
@@ -33,8 +34,8 @@ mkdirSync(join(folder, 'theirs'));
 writeFileSync(join(folder, 'theirs/config.json'), '{}');
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function winnow(line, model, start = spawnSync) {
-  const env = { ...process.env, WINNOW_CACHE: join(folder, 'cache') };
+function winnow(line, model, start = spawnSync, more = {}) {
+  const env = { ...process.env, WINNOW_CACHE: join(folder, 'cache'), ...more };
   const args = [resolve('dist/node/winnow.js'), ...line.split(' '), ...(model ? [model] : [])];
   return start(process.execPath, args, { cwd: folder, env, encoding: 'utf8' });
 }
@@ -89,6 +90,92 @@ test.each(['head', 'finetune'])('train --learner %s, then predict', (learner) =>
   expect(bytesOf('again/model.safetensors').equals(bytesOf(`${learner}/model.safetensors`))).toBe(
     true,
   );
+});
+
+test('predict streams a file that its heap could not hold, and counts what it cuts', () => {
+  succeeds('train clean.csv --out streamed --model', tiny);
+  const rows = tickets(50, 3).map(
+    ({ text }, at) => `${'0'.repeat(10_000)};"${at ? text : 'the\n'.repeat(50)}"\r\n`,
+  );
+  const last = Buffer.from(`x;${'le café était très désagréable '.repeat(2)}\r\n`, 'latin1');
+  writeFileSync(
+    join(folder, 'large.csv'),
+    Buffer.concat([Buffer.from(`id;text\r\n${rows.join('').repeat(400)}`), last]),
+  );
+  const heap = { NODE_OPTIONS: '--max-old-space-size=160' };
+  const { stderr } = winnow(
+    'predict large.csv --model streamed --out p.csv',
+    null,
+    spawnSync,
+    heap,
+  );
+  expect(stderr).toMatch(
+    /Not all of it is UTF-8[^]*401 of 20,001 rows are longer[^]*Wrote 20,001 predictions/,
+  );
+  const predicted = rowsOf('p.csv');
+  expect([predicted.length, predicted[19_999]]).toEqual([20_001, predicted[49]]);
+  expect(predicted.at(-1).text).toContain('désagréable');
+});
+
+test('an export loads from a zip and in a program, and leaves a README that is not its own', () => {
+  mkdirSync(join(folder, 'mine'));
+  writeFileSync(join(folder, 'mine/README.md'), 'My notes');
+  succeeds('train clean.csv --out mine --model', tiny);
+  const flags = '--valid valid.csv --learner finetune --top-layers 1 --epochs 1 --out mine --model';
+  succeeds(`train clean.csv ${flags}`, resolve('test/reference/families/longformer'));
+  expect([
+    String(bytesOf('mine/README.md')),
+    existsSync(join(folder, 'mine/modules.json')),
+  ]).toEqual(['My notes', false]);
+  expect(String(bytesOf('mine/MODEL_CARD.md'))).toMatch(
+    /Base model \| longformer[^]*60 of valid.csv/,
+  );
+
+  const names = ['config.json', 'tokenizer.json', 'model.safetensors'];
+  writeFileSync(
+    join(folder, 'm.zip'),
+    zipSync(Object.fromEntries(names.map((name) => [`m/${name}`, bytesOf(`mine/${name}`)]))),
+  );
+  succeeds('predict plain.jsonl --model m.zip --out p.csv');
+  const program = `import { loadClassifier } from 'winnow-text';
+    const model = await loadClassifier(${JSON.stringify(join(folder, 'mine'))});
+    console.log(JSON.stringify(await model.predict(['my card', 'fee '.repeat(2000)])));`;
+  const [first, long] = JSON.parse(
+    spawnSync(process.execPath, ['--input-type=module', '-e', program]).stdout,
+  );
+  expect(rowsOf('p.csv')[0]).toMatchObject({
+    predicted_label: first.label,
+    confidence: first.confidence.toFixed(6),
+  });
+  expect([first.cut, long.cut, first.probabilities.length]).toEqual([false, true, 3]);
+
+  const { stderr } = winnow(
+    'train clean.csv --learner finetune --out never --model',
+    tiny,
+    spawnSync,
+    { WINNOW_MEMORY_GB: '0.001' },
+  );
+  expect(stderr).toMatch(/needs about \d+ MB, and there is room for 1 MB/);
+});
+
+test("the server resumes a model's file, and fetches no other model for a stranger", async () => {
+  const server = winnow('--no-open --port 0 --model', tiny, spawn, {
+    HF_ENDPOINT: 'http://127.0.0.1:1',
+  });
+  const site = String((await once(server.stdout, 'data'))[0]).trim();
+  const part = await fetch(`${site}models/local/model/config.json`, {
+    headers: { range: 'bytes=10-' },
+  });
+  expect([part.status, await part.text()]).toEqual([
+    206,
+    readFileSync(`${tiny}/config.json`, 'utf8').slice(10),
+  ]);
+  const statusOf = async (headers) =>
+    (await fetch(`${site}models/a/b/config.json`, { headers })).status;
+  expect([await statusOf({}), await statusOf({ 'sec-fetch-site': 'same-origin' })]).toEqual([
+    404, 502,
+  ]);
+  server.kill();
 });
 
 test('train --robust learns from the values and the trusted rows, and scores only a test file', () => {
@@ -236,6 +323,9 @@ test.each([
   ['embed clean.csv --out ./clean.csv', 'also an input'],
   ['train clean.csv --out theirs', 'Winnow did not write'],
   ['train clean.csv --valid numbered.csv --out never', 'no training row has: "0", "1"'],
+  ['train clean.csv --top-layers 2 --out never', 'for --learner finetune'],
+  ['train quiz.jsonl --chunks --out never', 'for plain texts'],
+  ['embed clean.csv --model valid.csv --out never', 'no zip file'],
   ['value noisy.csv --method dvrl --out never', '--valid'],
   ['value noisy.csv --predictor encoder --out never', 'only for dvrl'],
   ['value noisy.csv --steps 3 --out never', 'not for auto'],

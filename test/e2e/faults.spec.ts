@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { modelSource } from '../../src/cli/host/cache';
-import { DEFAULT_MODEL } from '../../src/models/pinned';
-import { hubFolder, MODEL_FILES } from '../../src/models/source';
+import { DEFAULT_MODEL, PINNED } from '../../src/models/catalogue';
+import { onHub } from '../../src/models/hub';
 import { tickets } from '../tickets';
 import { test } from './app';
 
@@ -109,7 +109,7 @@ test('with no models folder, the real model comes from the Hub, once', async ({ 
   await page
     .context()
     .route('**/models/**', (route) => route.fulfill({ contentType: 'text/html', body: '<p>' }));
-  await page.context().route(`${hubFolder(DEFAULT_MODEL)}*`, (route) => {
+  await page.context().route(`${onHub(DEFAULT_MODEL)('')}*`, (route) => {
     const file = route.request().url().split('/').pop();
     fromHub.push(file);
     const location = `http://127.0.0.1:${hub.address().port}/${file}`;
@@ -122,6 +122,6 @@ test('with no models folder, the real model comes from the Hub, once', async ({ 
   await expect(app.engine).toContainText('has read all 40 rows');
   await page.reload();
   await expect(app.engine).toContainText('has read all 40 rows');
-  expect(fromHub).toEqual(MODEL_FILES);
+  expect(fromHub).toEqual(Object.keys(PINNED.get(DEFAULT_MODEL).files));
   hub.close();
 });

@@ -1,6 +1,15 @@
 /** The checks and where each runs. Apart from the checks, so that listing them loads no tfjs. */
 const BOTH = ['webgpu', 'wasm'];
 
+export const FAMILY_FOLDERS = [
+  'roberta',
+  'xlm-roberta',
+  'distilbert',
+  'mpnet',
+  'multilingual',
+  'longformer',
+];
+
 export const CHECKS = {
   matmul: BOTH,
   columnSums: BOTH,
@@ -20,6 +29,8 @@ export const CHECKS = {
   standardHeads: BOTH,
   pytorchGradients: BOTH,
   pytorchSteps: BOTH,
+  families: BOTH,
+  savingMemory: BOTH,
   severalPasses: BOTH,
   dropoutGradient: BOTH,
   stockBaseline: ['webgpu'],

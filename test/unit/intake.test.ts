@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { range } from '../../src/compute/arrays';
 import { chooseColumns, reviewColumns } from '../../src/data/columns';
 import { toDataset } from '../../src/data/dataset';
-import { readTable } from '../../src/data/read-table';
+import { heldTable, readTable, streamTable } from '../../src/data/read-table';
 import { writeCsv } from '../../src/data/write-csv';
 
 const tableOf = (content, name = 'file.csv', header?) =>
@@ -216,4 +217,25 @@ describe('writing CSV', () => {
     expect(columns).toEqual(['text', 'value_original', 'value', 'suggested_label']);
     expect(rows).toEqual(cells.map((cell) => [cell, 'x', '1', '+a']));
   });
+});
+
+test.each([1, 7, 64])('every case reads the same in blocks of %i bytes', (size) => {
+  const outcome = (read) => {
+    try {
+      return read();
+    } catch (error) {
+      return error.message;
+    }
+  };
+  for (const name of readdirSync('test/intake-cases')) {
+    const sample = readFileSync(`test/intake-cases/${name}`);
+    const blocks = () =>
+      range(Math.ceil(sample.length / size)).map((at) =>
+        sample.subarray(at * size, (at + 1) * size),
+      );
+    expect(
+      outcome(() => heldTable(streamTable(name, { sample, blocks }))),
+      name,
+    ).toEqual(outcome(() => readTable(name, sample)));
+  }
 });

@@ -1,11 +1,10 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { writeModel } from '../../src/models/export';
 import { jsonBytes } from '../../src/models/json';
-import { readModel, readTrainedModel, writeModel } from '../../src/models/model';
+import { fingerprint, readModel, readTrainedModel } from '../../src/models/model';
+import { readPytorchFile } from '../../src/models/pytorch-file';
 import { readSafetensors, writeSafetensors } from '../../src/models/safetensors';
-import { DEFAULT_MODEL } from '../../src/models/pinned';
-import { fingerprint, firstOf, hubFolder, webSource } from '../../src/models/source';
 import { weightTensors } from '../../src/models/weights';
 import { tinyFiles } from './setup';
 
@@ -40,6 +39,30 @@ describe('model files', () => {
     expect(readTrainedModel(written).classifier).toEqual(classifier);
   });
 
+  test("its card has the base, the data and the score, and a class's name stays text", () => {
+    const quality = {
+      of: 'of t.csv',
+      rows: 40,
+      accuracy: 0.9,
+      macroF1: 0.85,
+      interval: [0.77, 0.96],
+    };
+    const origin = { name: 'a/b', licence: 'mit' };
+    const named = { ...classifier, classes: ['<b>|x\n# y', 'yes'] };
+    const { 'README.md': card } = writeModel(
+      { ...model, origin, classifier: named },
+      { rows: 1200, counts: [200, 1000], quality },
+    );
+    for (const part of [
+      'base_model: a/b',
+      'licence | mit',
+      'rows | 1,200',
+      '| 40 of t.csv | 90.0% | 77.0% to 96.0% | 85.0% |',
+      '| 0 | \\<b\\>\\|x \\# y | 200 |',
+    ])
+      expect(Buffer.from(card).toString()).toContain(part);
+  });
+
   test('older tensor names are read', () => {
     const old = (name) =>
       `bert.${name.replace('Norm.weight', 'Norm.gamma').replace('Norm.bias', 'Norm.beta')}`;
@@ -49,12 +72,13 @@ describe('model files', () => {
   });
 
   test.each([
-    ['this is "roberta"', withConfig({ model_type: 'roberta' })],
+    ['this is "gpt2"', withConfig({ model_type: 'gpt2' })],
     ['hidden_act', withConfig({ hidden_act: 'relu' })],
     ['config.json implies [40, 36]', withConfig({ intermediate_size: 40 })],
-    ['newer Winnow', withConfig({ winnow: { format: 3 } })],
+    ['newer Winnow', withConfig({ winnow: { format: 4 } })],
     ['no tensor named embeddings.word_embeddings.weight', withTensors(tensors.slice(1))],
     ['cut off', { ...files, 'model.safetensors': files['model.safetensors'].subarray(0, 50_000) }],
+    ['no model.safetensors or pytorch_model.bin', { ...files, 'model.safetensors': undefined }],
     ['has no tokenizer.json', { ...files, 'tokenizer.json': undefined }],
     ['no classes to predict', files],
   ])('a refusal says: %s', (reason, broken) =>
@@ -62,9 +86,8 @@ describe('model files', () => {
   );
 
   test('the fingerprint follows the files', async () => {
-    expect(await fingerprint(withConfig({ layer_norm_eps: 1e-5 }))).not.toBe(
-      await fingerprint(files),
-    );
+    const other = withConfig({ layer_norm_eps: 1e-5 });
+    expect(await fingerprint(other, readModel(other))).not.toBe(await fingerprint(files, model));
   });
 });
 
@@ -83,37 +106,33 @@ describe('the tokenizer', () => {
   });
 });
 
-describe('downloads, from a stand-in for the Hub', () => {
-  const server = createServer(({ url }, response) => {
-    if (url.startsWith('/index/')) response.setHeader('content-type', 'text/html').end('<html>');
-    else if (url.startsWith('/busy/')) response.writeHead(503).end();
-    else if (url.startsWith('/cut/'))
-      response.writeHead(200, { 'content-length': 99 }).write('x', () => response.destroy());
-    else if (url.endsWith('/config.json')) response.end('{}');
-    else response.writeHead(404).end();
-  });
-  const origin = () => `http://127.0.0.1:${server.address().port}`;
-  const at = (folder) => webSource('a/b', `${origin()}/${folder}/`);
-  beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
-  afterAll(() => server.close());
+describe('pytorch_model.bin', () => {
+  const [zipped, old] = ['multilingual', 'longformer'].map((name) =>
+    readFileSync(`test/reference/families/${name}/pytorch_model.bin`),
+  );
+  const WORDS = 'embeddings.word_embeddings.weight';
+  const renamed = (bytes, from, to) =>
+    Buffer.from(bytes.toString('latin1').replaceAll(from, to), 'latin1');
 
-  test('an index page or a failure passes the turn to the next source', async () => {
-    const seen = [];
-    const source = firstOf(at('index'), at('busy'), at('hub'));
-    const bytes = await source('config.json', { onProgress: ({ done }) => seen.push(done) });
-    expect([Buffer.from(bytes).toString(), seen]).toEqual(['{}', [0, 0, 0, 2]]);
-    expect(await at('hub')('other.json', {})).toBeUndefined();
-  });
+  test.each([zipped, old])(
+    'a file that names other code is refused, and one cut off anywhere',
+    (bytes) => {
+      const hostile = renamed(
+        bytes,
+        'torch._utils\n_rebuild_tensor_v2',
+        'subprocess\ngetstatusoutput'.padEnd(31, '_'),
+      );
+      expect(() => readPytorchFile(hostile)).toThrow('asks for subprocess.getstatusoutput');
+      for (const length of [0, 1, 20, 500, 5000, bytes.length >> 1, bytes.length - 100])
+        expect(() => readPytorchFile(bytes.subarray(0, length))).toThrow(
+          'pytorch_model.bin is cut off',
+        );
+    },
+  );
 
-  test('failures name the file and the cause', async () => {
-    await expect(firstOf(at('busy'), at('index'))('config.json', {})).rejects.toThrow(
-      /config.json.*503/,
-    );
-    await expect(at('cut')('config.json', {})).rejects.toThrow('Could not download config.json');
-  });
-
-  test('the default model must be the pinned bytes', async () => {
-    const source = webSource(DEFAULT_MODEL, hubFolder(DEFAULT_MODEL, origin()));
-    await expect(source('config.json', {})).rejects.toThrow('damaged');
+  test('a tensor that it lacks or that holds integers is named', () => {
+    const lookup = readPytorchFile(zipped);
+    expect([lookup(WORDS), lookup(`bert.${WORDS}`).shape[1]]).toEqual([undefined, 36]);
+    expect(() => lookup('embeddings.position_ids')).toThrow('position_ids is I64');
   });
 });

@@ -4,11 +4,16 @@ import { aligned } from '../../reports/aligned';
 import { healthFindings } from '../../reports/health-text';
 import { checkHealth, type Health } from '../../valuation/health';
 import { terminalJob } from '../host/terminal';
-import { openBase, readInput, readTexts } from '../input';
-import { computeCommand, encoderOption, type ComputeOptions } from '../options';
+import { readInput, readTexts } from '../input';
+import { openBase } from '../model';
+import {
+  computeCommand,
+  encoderOption,
+  type ComputeOptions,
+  type EncoderOptions,
+} from '../options';
 
-interface CheckOptions extends ComputeOptions {
-  model: string;
+interface CheckOptions extends ComputeOptions, EncoderOptions {
   test?: string;
   json?: boolean;
 }
@@ -38,7 +43,7 @@ export const check = computeCommand(
   .action(async (file: string, options: CheckOptions): Promise<void> => {
     const { texts, labels, classes } = await readInput(file, options);
     const test = options.test ? (await readTexts(options.test, options)).texts : undefined;
-    const [{ embedder }, job] = [await openBase(options), terminalJob()];
+    const [{ embedder }, job] = [await openBase(options, texts.map(stemOf)), terminalJob()];
     const health = await checkHealth(
       embedder,
       { texts, labels, classes: classes.length, test },

@@ -34,7 +34,7 @@ import {
 } from '../../valuation/catalogue';
 import { unfinishedComparison } from '../host/cache';
 import { say, terminalJob } from '../host/terminal';
-import { openBase } from '../input';
+import { openBase } from '../model';
 import {
   checked,
   computeCommand,
@@ -42,6 +42,7 @@ import {
   someOf,
   wholeNumber,
   type ComputeOptions,
+  type EncoderOptions,
 } from '../options';
 import {
   checkValuationOptions,
@@ -50,8 +51,7 @@ import {
   type ValueFiles,
 } from '../valuing';
 
-interface Options extends ComputeOptions, ValuationOptions, ValueFiles {
-  model: string;
+interface Options extends ComputeOptions, ValuationOptions, ValueFiles, EncoderOptions {
   method?: MethodName[];
   experiment?: Experiment[];
   noise?: number;
@@ -128,7 +128,7 @@ export const compareValues = withValuationOptions(
       plural(labels.length, 'row'),
     );
     say(`Valuing ${train}, with ${trusted} to trust and ${test} to test on.`);
-    const [base, job] = [await openBase(options), terminalJob()];
+    const [base, job] = [await openBase(options, data.train.texts), terminalJob()];
     const draft = unfinishedComparison<Trial>(
       `${version}-${await valueComparisonKey(base, data, plan)}`,
     );

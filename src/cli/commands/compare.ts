@@ -20,18 +20,24 @@ import {
   type Preset,
 } from '../../experiments/plan';
 import { LEARNERS, type Learner } from '../../models/config';
-import { DEFAULT_MODEL } from '../../models/pinned';
+import { DEFAULT_MODEL } from '../../models/catalogue';
 import { comparisonText } from '../../reports/comparison-text';
 import { parseStrategy, STRATEGY_NAMES } from '../../selection/catalogue';
 import { unfinishedComparison } from '../host/cache';
 import { say, terminalJob } from '../host/terminal';
-import { fetchBase, readInput, readLabelled, startCompute } from '../input';
-import { checked, computeCommand, wholeNumber, type ComputeOptions } from '../options';
+import { readInput, readLabelled } from '../input';
+import { fetchBase, startCompute } from '../model';
+import {
+  checked,
+  computeCommand,
+  wholeNumber,
+  type ComputeOptions,
+  type EncoderOptions,
+} from '../options';
 
-interface CompareOptions extends ComputeOptions {
+interface CompareOptions extends ComputeOptions, Partial<EncoderOptions> {
   test: string;
   preset?: keyof typeof PRESETS;
-  model?: string;
   strategy?: string[];
   sizes?: number[];
   seeds: number;
@@ -68,15 +74,21 @@ async function readComparison(file: string, options: CompareOptions): Promise<Co
     keepJunk: options.keepJunk ?? preset.keepJunk,
   };
 
-  const base = await fetchBase(options.model ?? preset.model ?? DEFAULT_MODEL);
+  const base = await fetchBase(
+    { ...options, model: options.model ?? preset.model ?? DEFAULT_MODEL },
+    pool.texts,
+  );
   const comparison = { plan, base, pool, test, classes: input.classes };
   if (!plan.strategies.some((each) => parseStrategy(each).name === 'representative'))
     return comparison;
   const { clusterText: text, clusterModel = preset.clusterModel } = options;
   const { texts } = text ? await readInput(file, { ...options, text }) : input;
+  const stems = pool.rows.map((row) => stemOf(texts[row]));
   const clustering = {
-    base: clusterModel ? await fetchBase(clusterModel) : base,
-    texts: pool.rows.map((row) => stemOf(texts[row])),
+    base: clusterModel
+      ? await fetchBase({ model: clusterModel, chunks: options.chunks }, stems)
+      : base,
+    texts: stems,
   };
   return { ...comparison, clustering };
 }

@@ -11,7 +11,7 @@ const PORT = 7466;
 export const serve = new Command('serve')
   .description('serve the app on this machine and open it')
   .option('--port <n>', 'the port to listen on', wholeNumber(0, 65535), PORT)
-  .option('--model <id|dir>', 'another BERT for the app to use')
+  .option('--model <id|dir>', 'the encoder that new projects start with')
   .option('--no-open', 'do not open a browser')
   .action(async (options: { port: number; model?: string; open: boolean }): Promise<void> => {
     const site = fileURLToPath(new URL('../site', import.meta.url));

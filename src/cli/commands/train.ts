@@ -1,20 +1,15 @@
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import { Option } from 'commander';
-import type { Job } from '../../compute/job';
-import { Random } from '../../compute/random';
 import { labelledPart } from '../../data/dataset';
 import { plural } from '../../data/table';
-import { score } from '../../evaluation/metrics';
 import { LEARNERS, type Learner } from '../../models/config';
-import { writeModel } from '../../models/model';
-import { TRAIN, type Base, type Trained, type TrainingSettings } from '../../training/learners';
+import { cardOf, writeModel } from '../../models/export';
+import { factsOf, qualityOn, rehearse, teach, type Lesson } from '../../project/lessons';
 import { sharedRows } from '../../valuation/health';
-import { trainRobustly } from '../../valuation/robust';
-import { allRows, NO_ROWS, type Study } from '../../valuation/study';
-import { Valuer } from '../../valuation/valuer';
-import { writeWhole } from '../host/files';
+import { allRows } from '../../valuation/study';
 import { say, terminalJob } from '../host/terminal';
-import { openBase, readLabelled } from '../input';
+import { readLabelled } from '../input';
+import { openBase, saveCard, saveModel } from '../model';
 import { modelCommand, wholeNumber, type ModelOptions } from '../options';
 import { readStudy } from '../valuing';
 
@@ -24,25 +19,15 @@ interface TrainOptions extends ModelOptions {
   test?: string;
   robust?: boolean;
   epochs?: number;
+  topLayers?: number;
 }
 
-async function trainOn(
-  base: Base,
-  study: Study,
-  settings: TrainingSettings,
-  { learner, robust }: TrainOptions,
-  job: Job,
-): Promise<Trained & { rows: number }> {
-  if (!robust) {
-    return {
-      ...(await TRAIN[learner](base, study.train, settings, job)),
-      rows: study.train.labels.length,
-    };
-  }
-  const trained = await trainRobustly(new Valuer(base), study, { ...settings, learner }, job);
-  for (const warning of trained.warnings) say(warning);
-  say(`Relabelled ${plural(trained.relabelled, 'row')}, and left out ${trained.leftOut} in doubt.`);
-  return trained;
+async function readLesson(file: string, options: TrainOptions): Promise<Lesson> {
+  const input = await readLabelled(file, options);
+  const robust = options.robust ? await readStudy(input, options) : undefined;
+  const unlabelled = input.texts.filter((_, row) => input.labels[row] === null);
+  const { classes } = robust ?? input;
+  return { examples: labelledPart(input), robust, unlabelled, classes, seed: options.seed };
 }
 
 export const train = modelCommand('train', 'train a classifier on the labelled rows', {
@@ -58,38 +43,53 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
   .option('--valid <file>', 'rows to score the model on; with --robust, trusted rows to learn from')
   .option('--test <file>', 'rows to score the model on, where --valid has another use')
   .option('--epochs <n>', 'for finetune (default: 4, or up to 15 on few rows)', wholeNumber(1))
+  .option(
+    '--top-layers <n>',
+    'for finetune: train only this many layers, which takes less time and memory',
+    wholeNumber(1),
+  )
   .action(async (file: string, options: TrainOptions): Promise<void> => {
-    const { robust, epochs } = options;
+    const { robust, learner, epochs, topLayers } = options;
     if (options.valid && options.test && !robust)
       throw new Error('Without --robust, give --valid or --test, not both.');
-    const input = await readLabelled(file, options);
-    const study = robust
-      ? await readStudy(input, options)
-      : { train: labelledPart(input), trusted: NO_ROWS, classes: input.classes };
-    const { classes } = study;
+    if (topLayers && learner !== 'finetune')
+      throw new Error('--top-layers is for --learner finetune.');
+    const lesson = await readLesson(file, options);
     const scoredFile = options.test ?? (robust ? undefined : options.valid);
-    const scored = scoredFile && labelledPart(await readLabelled(scoredFile, options, classes));
-    const unlabelled = input.texts.filter((_, row) => input.labels[row] === null);
-    const settings = { classes, random: new Random(options.seed), epochs, unlabelled };
-    const job = terminalJob();
+    const scored =
+      scoredFile && labelledPart(await readLabelled(scoredFile, options, lesson.classes));
+    const learned = lesson.robust ? allRows(lesson.robust).texts : lesson.examples.texts;
+    const [base, job] = [
+      await openBase(options, [...learned, ...(scored ? scored.texts : [])]),
+      terminalJob(),
+    ];
 
-    const trained = await trainOn(await openBase(options), study, settings, options, job);
-    for (const [name, bytes] of Object.entries(writeModel(trained.model))) {
-      await writeWhole(join(options.out, name), bytes);
+    const trained = await teach(base, learner, { ...lesson, epochs, topLayers }, job);
+    if (trained.mending) {
+      const { warnings, relabelled, leftOut } = trained.mending;
+      for (const warning of warnings) say(warning);
+      say(`Relabelled ${plural(relabelled, 'row')}, and left out ${leftOut} in doubt.`);
     }
+    // Saved first, so that a failure in scoring loses no training.
+    const facts = factsOf(lesson, trained);
+    await saveModel(options.out, writeModel(trained.model, facts));
     say(`Wrote a model trained on ${plural(trained.rows, 'row')} to ${options.out}.`);
-    if (!scored) {
+    const quality = scored
+      ? await qualityOn(trained, scored, `of ${basename(scoredFile)}`, job)
+      : learner === 'head'
+        ? await rehearse(base, lesson, job)
+        : undefined;
+    if (quality) await saveCard(options.out, cardOf(trained.model, { ...facts, quality }));
+    if (!scored || !quality) {
       if (options.valid)
         say(`It has learned from ${options.valid}. To score it, pass other rows with --test.`);
       return;
     }
-    const { accuracy, macroF1, rows } = score(
-      await trained.predict(scored.texts, job),
-      scored.labels,
-    );
-    say(`Scored ${plural(rows, 'row')} of ${scoredFile}.`);
-    const seen = sharedRows(scored.texts, allRows(study).texts).length;
+    say(`Scored ${plural(quality.rows, 'row')} of ${scoredFile}.`);
+    const seen = sharedRows(scored.texts, learned).length;
     if (seen > 0)
       say(`The model has learned ${seen} of those or their near-copies, which flatters its score.`);
-    console.log(`Accuracy: ${accuracy.toFixed(4)}\nMacro-F1: ${macroF1.toFixed(4)}`);
+    console.log(
+      `Accuracy: ${quality.accuracy.toFixed(4)}\nMacro-F1: ${quality.macroF1.toFixed(4)}`,
+    );
   });

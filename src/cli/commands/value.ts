@@ -12,11 +12,12 @@ import {
   type ValuationSettings,
 } from '../../valuation/catalogue';
 import { valuationSeconds } from '../../valuation/forecast';
-import { checkStudy } from '../../valuation/study';
+import { allRows, checkStudy } from '../../valuation/study';
 import { Valuer } from '../../valuation/valuer';
 import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
-import { openBase, readLabelled } from '../input';
+import { readLabelled } from '../input';
+import { openBase } from '../model';
 import { modelCommand, type ModelOptions } from '../options';
 import { checkValuationOptions, readStudy, withValuationOptions } from '../valuing';
 
@@ -44,7 +45,7 @@ export const value = withValuationOptions(
   const input = await readLabelled(file, options);
   const study = await readStudy(input, options);
   checkStudy(study, method);
-  const [valuer, job] = [new Valuer(await openBase(options)), terminalJob()];
+  const [valuer, job] = [new Valuer(await openBase(options, allRows(study).texts)), terminalJob()];
   if (isSlow(options)) {
     say(
       `This will take about ${describeTime(await valuationSeconds(valuer.base, study, options, job))}.`,

@@ -1,14 +1,17 @@
 /** The user's cache folder: downloaded models, embeddings and unfinished comparisons. Safe to delete. */
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { hubFolder, isIntact, webSource, type ModelSource } from '../../models/source';
+import { zipSource } from '../../models/archive';
+import { isHubId } from '../../models/catalogue';
+import type { Shelf } from '../../models/download';
+import { keptModel, onHub } from '../../models/hub';
+import type { ModelSource } from '../../models/source';
 import type { EmbeddingStore } from '../../training/embedder';
 import { readIfThere, writeWhole } from './files';
 
 const CACHE = process.env.WINNOW_CACHE ?? envPaths('winnow', { suffix: '' }).cache;
-const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 export const embeddingFiles: EmbeddingStore = {
   async get(key) {
@@ -36,25 +39,31 @@ export function unfinishedComparison<Point>(key: string): {
   };
 }
 
-function cachedHubSource(id: string): ModelSource {
-  const hub = webSource(id, hubFolder(id, process.env.HF_ENDPOINT));
-  const pathOf = (file: string): string => join(CACHE, 'models', id, file);
-  return async (file, job) => {
-    const cached = await readIfThere(pathOf(file));
-    if (cached && (await isIntact(id, file, cached))) return cached;
-    // An empty marker records an optional file that the model lacks, so later runs need no network.
-    if (existsSync(pathOf(`${file}.absent`))) return undefined;
-    const bytes = await hub(file, job);
-    if (bytes) await writeWhole(pathOf(file), bytes);
-    else if (file === 'config.json') throw new Error(`${id} is neither a folder nor a Hub model.`);
-    else if (file.endsWith('_config.json')) await writeWhole(pathOf(`${file}.absent`), '');
-    return bytes;
+function shelfOf(id: string): Shelf {
+  const pathOf = (name: string): string => join(CACHE, 'models', id, name);
+  return {
+    has: async (name) => existsSync(pathOf(name)),
+    get: (name) => readIfThere(pathOf(name)),
+    put: (name, bytes) => writeWhole(pathOf(name), bytes),
+    remove: (name) => rm(pathOf(name), { force: true }),
   };
 }
 
-/** A folder if there is one by that name, and otherwise a model on the Hugging Face Hub. */
-export function modelSource(idOrFolder: string): ModelSource {
-  if (existsSync(idOrFolder)) return (file) => readIfThere(join(idOrFolder, file));
-  if (HUB_ID.test(idOrFolder)) return cachedHubSource(idOrFolder);
-  throw new Error(`${idOrFolder} is neither a folder nor a Hub id such as owner/name.`);
+export const hubSource = (id: string): ModelSource =>
+  keptModel(id, [onHub(id, process.env.HF_ENDPOINT)], shelfOf(id));
+
+/** A folder or a zip if there is one by that name, and otherwise a model on the Hugging Face Hub. */
+export function modelSource(idOrPath: string): ModelSource {
+  const found = statSync(idOrPath, { throwIfNoEntry: false });
+  if (found?.isFile()) return zipSource(readFileSync(idOrPath));
+  if (found) return (file) => readIfThere(join(idOrPath, file));
+  if (isHubId(idOrPath)) return hubSource(idOrPath);
+  throw new Error(`${idOrPath} is neither a folder nor a Hub id such as owner/name.`);
+}
+
+/** For a model card, which should not tell where on a user's disk the model lay. */
+export function modelName(idOrPath: string): string {
+  if (!existsSync(idOrPath)) return idOrPath;
+  const inHubCache = /models--([\w.-]+?)--([\w.-]+)[/\\]snapshots/.exec(resolve(idOrPath));
+  return inHubCache ? `${inHubCache[1]}/${inHubCache[2]}` : basename(resolve(idOrPath));
 }

@@ -20,4 +20,5 @@ export const nodeCompute: ComputeHost = {
   webgpu: async () => (dawn ??= await startDawn()),
   // The build puts it beside the bundle.
   wasmLocation: fileURLToPath(new URL('./tfjs-backend-wasm-simd.wasm', import.meta.url)),
+  memory: Number(process.env.WINNOW_MEMORY_GB) * 1e9 || undefined,
 };

@@ -1,44 +1,9 @@
 /** Serves the built site, and its models under models/, to this machine only. */
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { messageOf } from '../../compute/faults';
-import { DEFAULT_MODEL, PINNED } from '../../models/pinned';
-import { MODEL_FILES } from '../../models/source';
-import { modelSource } from './cache';
-import { say, terminalJob } from './terminal';
-
-type Middleware = (...args: [...Parameters<RequestListener>, next: () => void]) => void;
-
-/** The site asks models/index.json which model to use. Files come from the Hub as they are needed. */
-export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
-  const id = idOrFolder === DEFAULT_MODEL ? DEFAULT_MODEL : 'local/model';
-  const sources = new Map([...PINNED.keys()].map((pinned) => [pinned, modelSource(pinned)]));
-  sources.set(id, modelSource(idOrFolder));
-  const underWay = new Map<string, Promise<Uint8Array | undefined>>();
-  return (request, response, next) => {
-    if (request.url === '/models/index.json') {
-      response.setHeader('content-type', 'application/json').end(JSON.stringify({ default: id }));
-      return;
-    }
-    const [path, model, file] = /^\/models\/(.+)\/([^/]+)$/.exec(request.url ?? '') ?? [''];
-    const source = sources.get(model);
-    if (!source || !MODEL_FILES.includes(file)) return next();
-    // A reload during the first download waits for that one, and does not start another.
-    const reading =
-      underWay.get(path) ?? source(file, terminalJob()).finally(() => underWay.delete(path));
-    underWay.set(path, reading);
-    reading.then(
-      (bytes) =>
-        response.writeHead(bytes ? 200 : 404, { 'content-length': bytes?.length ?? 0 }).end(bytes),
-      (error: unknown) => {
-        say(messageOf(error));
-        response.writeHead(502).end();
-      },
-    );
-  };
-}
+import { modelRoutes } from './model-routes';
 
 /** Resolves to the site's address. */
 export async function serveSite(folder: string, port: number, model?: string): Promise<string> {

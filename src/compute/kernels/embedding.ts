@@ -6,6 +6,9 @@ import { uploadIndices, type Packed } from '../packing';
 import { forEachIndex } from '../shader';
 import type { Span } from '../span';
 
+/** In place of a row of the word table, for a word whose vector is already in `out`. */
+export const NO_ROW = -1;
+
 /** For each token, its row in each table. */
 export type Tokens = Pick<Packed, 'tokens' | 'ids' | 'positions' | 'types'>;
 
@@ -32,7 +35,9 @@ export const lookUpTokens = kernel<LookupArgs>({
           count,
           `let token = index / u.hidden;
           let column = index % u.hidden;
-          out[index] = wordTable[ids[token] * u.hidden + column]
+          var word = out[index];
+          if (i32(ids[token]) != ${NO_ROW}) { word = wordTable[ids[token] * u.hidden + column]; }
+          out[index] = word
             + typeTable[types[token] * u.hidden + column]
             + positionTable[positions[token] * u.hidden + column];`,
         ),
@@ -41,10 +46,11 @@ export const lookUpTokens = kernel<LookupArgs>({
   wasm({ wordTable, positionTable, typeTable, out, batch, hidden }) {
     const [words, positions, types, sums] = [wordTable, positionTable, typeTable, out].map(floats);
     for (let token = 0; token < batch.tokens; token++) {
-      const [word, position] = [batch.ids[token] * hidden, batch.positions[token] * hidden];
+      const [from, row] = batch.ids[token] === NO_ROW ? [sums, token] : [words, batch.ids[token]];
+      const [word, position] = [row * hidden, batch.positions[token] * hidden];
       const type = batch.types[token] * hidden;
       for (let at = 0; at < hidden; at++) {
-        sums[token * hidden + at] = words[word + at] + types[type + at] + positions[position + at];
+        sums[token * hidden + at] = from[word + at] + types[type + at] + positions[position + at];
       }
     }
   },
@@ -53,7 +59,7 @@ export const lookUpTokens = kernel<LookupArgs>({
 interface TableGradientArgs {
   /** [tokens, hidden] */
   gradient: Span;
-  /** For each token, the row of the table that it came from. */
+  /** For each token, the row of the table that it came from, or `NO_ROW`. */
   tableRows: readonly number[];
   tableGradient: Span;
   hidden: number;
@@ -70,6 +76,7 @@ function chain(tableRows: readonly number[]): { leaders: number[]; followers: nu
     followers[token] = leaders.get(tableRows[token]) ?? 0;
     leaders.set(tableRows[token], token);
   }
+  leaders.delete(NO_ROW);
   return { leaders: [...leaders.values()], followers };
 }
 
@@ -101,6 +108,7 @@ export const addTableGradient = kernel<TableGradientArgs>({
   wasm({ gradient, tableRows, tableGradient, hidden }) {
     const [from, to] = [floats(gradient), floats(tableGradient)];
     tableRows.forEach((row, token) => {
+      if (row === NO_ROW) return;
       for (let at = 0; at < hidden; at++) to[row * hidden + at] += from[token * hidden + at];
     });
   },

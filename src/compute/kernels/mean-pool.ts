@@ -1,7 +1,7 @@
 /** The mean of each sequence's tokens, or of its first few. */
 import { kernel } from '../active';
 import { floats } from '../heap';
-import { PASS_TOKENS, type Packed } from '../packing';
+import type { Packed } from '../packing';
 import { forEachIndex } from '../shader';
 import type { Span } from '../span';
 
@@ -17,7 +17,7 @@ interface PoolArgs {
 }
 
 export const meanPool = kernel<PoolArgs>({
-  webgpu: (gpu, { states, pooled, batch, hidden, most = PASS_TOKENS }) =>
+  webgpu: (gpu, { states, pooled, batch, hidden, most = batch.room }) =>
     gpu.run({
       key: 'meanPool',
       inputs: { states, starts: batch.starts },
@@ -34,7 +34,7 @@ export const meanPool = kernel<PoolArgs>({
         pooled[index] = total / f32(end - first);`,
       ),
     }),
-  wasm({ states, pooled, batch: { offsets, sequences }, hidden, most = PASS_TOKENS }) {
+  wasm({ states, pooled, batch: { offsets, sequences, room }, hidden, most = room }) {
     const [from, to] = [floats(states), floats(pooled).fill(0, 0, sequences * hidden)];
     for (let sequence = 0; sequence < sequences; sequence++) {
       const end = Math.min(offsets[sequence + 1], offsets[sequence] + most);
@@ -50,7 +50,7 @@ export const meanPool = kernel<PoolArgs>({
 
 /** Takes the gradient in `pooled`, and writes the gradient of `states`. */
 export const meanPoolBackward = kernel<PoolArgs>({
-  webgpu: (gpu, { states, pooled, batch, hidden, most = PASS_TOKENS }) =>
+  webgpu: (gpu, { states, pooled, batch, hidden, most = batch.room }) =>
     gpu.run({
       key: 'meanPoolBackward',
       inputs: { pooled, starts: batch.starts, owners: batch.owners },
@@ -64,7 +64,7 @@ export const meanPoolBackward = kernel<PoolArgs>({
         states[index] = select(0.0, share, index / u.hidden - starts[owner] < size);`,
       ),
     }),
-  wasm({ states, pooled, batch: { offsets, sequences }, hidden, most = PASS_TOKENS }) {
+  wasm({ states, pooled, batch: { offsets, sequences, room }, hidden, most = room }) {
     const [from, to] = [floats(pooled), floats(states).fill(0, 0, offsets[sequences] * hidden)];
     for (let sequence = 0; sequence < sequences; sequence++) {
       const end = Math.min(offsets[sequence + 1], offsets[sequence] + most);

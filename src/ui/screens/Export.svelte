@@ -33,7 +33,7 @@
     </label>
     <label>
       <input type="radio" value="finetune" bind:group={learner} disabled={!finetuned} />
-      Fine-tuned model
+      {finetuned?.imported ? 'The model that you brought' : 'Fine-tuned model'}
       <span class="quiet">{finetuned ? 'as last trained' : 'not trained yet'}</span>
     </label>
   </div>
@@ -46,8 +46,8 @@
     </button>
   </div>
   <p class="quiet">
-    The zip holds the safetensors weights, the config and the tokenizer. Unpack it, and
-    <code>winnow predict</code> can label other files with it.
+    Open the zip from Winnow's first page to label another file with it. Its README says how good
+    the model is, and has the few lines of Python that run it.
   </p>
   <TaskStatus task={exporting} kept="Nothing was changed." />
 </section>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { plural } from '../../data/table';
+  import { FEWEST_TO_HOLD_BACK } from '../../training/examples';
   import { percent } from '../format';
   import type { Session } from '../state/session.svelte';
   import StepCurve from '../widgets/StepCurve.svelte';
@@ -13,18 +14,21 @@
 
   let { session, labelled, trainable }: Props = $props();
 
-  /** With fewer labels, a fifth is too few to compare on and too many to spare. */
-  const FEWEST_TO_HOLD_BACK = 50;
   const { training, engine, project } = $derived(session);
   const last = $derived(project.parts.finetuned);
   const canHoldBack = $derived(labelled >= FEWEST_TO_HOLD_BACK);
   let holdBack = $state(true);
   const holdingBack = $derived(holdBack && canHoldBack);
   let epochs = $state<number | null>(null);
+  let topLayers = $state<number | null>(null);
 
   function start(event: SubmitEvent): void {
     event.preventDefault();
-    session.finetune({ holdBack: holdingBack, epochs: epochs ?? undefined });
+    session.finetune({
+      holdBack: holdingBack,
+      epochs: epochs ?? undefined,
+      topLayers: topLayers ?? undefined,
+    });
   }
 </script>
 
@@ -32,9 +36,10 @@
   <h2>Fine-tune</h2>
   <p class="quiet">
     {#if trainable}
-      Trains the whole model on your {plural(labelled, 'label')}{holdingBack
-        ? ', less a fifth to test it on'
-        : ''}. You can go on labelling meanwhile.
+      Trains {topLayers ? 'the top of the' : 'the whole'} model on your {plural(
+        labelled,
+        'label',
+      )}{holdingBack ? ', less a fifth to test it on' : ''}. You can go on labelling meanwhile.
       {#if project.audit.size > 0}
         No model learns from your {plural(project.audit.size, 'audit row')}.
       {/if}
@@ -45,10 +50,15 @@
   <TaskStatus task={training} kept="Your labels{last ? ' and your last model' : ''} are safe." />
 
   {#if !training.running}
-    {#if last}
+    {#if last?.imported}
+      <h3>Brought in from <bdi>{last.imported}</bdi></h3>
+    {:else if last}
       <h3>
         Fine-tuned on {plural(last.trainedRows, 'row')}{last.robust ? ', by their values' : ''}
       </h3>
+      {#if last.base && engine.model && last.base !== engine.model.base}
+        <p class="quiet">It started as {last.base}, which is no longer the project's encoder.</p>
+      {/if}
       <StepCurve values={last.losses} total={last.losses.length} />
       {#if last.comparison}
         {const { head, finetune } = $derived(last.comparison)}
@@ -92,9 +102,17 @@
             />
             Hold back a fifth of the labels to compare models (from {FEWEST_TO_HOLD_BACK} labels)
           </label>
-          {#if engine.model}<p>
-              The model reads the first {engine.model.maxTokens} tokens of each text.
-            </p>{/if}
+          <label>
+            Layers to train, from the top
+            <input
+              type="number"
+              min="1"
+              max={engine.model?.layers}
+              placeholder="all"
+              bind:value={topLayers}
+            />
+            Fewer take less time and memory.
+          </label>
         </div>
       </details>
     </form>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { isLearnable } from '../../training/examples';
   import type { Session } from '../state/session.svelte';
+  import Encoder from './encoder/Encoder.svelte';
   import Export from './Export.svelte';
   import Finetune from './Finetune.svelte';
 
@@ -34,3 +35,4 @@
   <Finetune {session} labelled={labels.length} {trainable} />
   <Export {session} {trainable} />
 </div>
+<Encoder {session} />

@@ -1,28 +1,35 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { messageOf } from '../../compute/faults';
   import { inFileOrder, reviewColumns } from '../../data/columns';
   import { labelledPart, toDataset, type Dataset } from '../../data/dataset';
   import { isQuestion } from '../../data/item';
   import { excerpt, plural } from '../../data/table';
-  import { checkedClasses } from '../../project/classes';
+  import { checkedClasses, withClassesOf } from '../../project/classes';
   import type { OpenedFile } from '../../project/files';
+  import type { OwnModel } from '../../project/own-model';
   import { classCounts } from '../../training/examples';
   import { projectLink } from '../routes';
+  import { EncoderChoice } from '../state/encoder-choice.svelte';
   import { store } from '../state/project.svelte';
   import { Task } from '../state/task.svelte';
   import Problem from '../widgets/Problem.svelte';
   import Columns from './Columns.svelte';
+  import EncoderPicker from './encoder/EncoderPicker.svelte';
+  import PredictOnly from './encoder/PredictOnly.svelte';
   import Preview from './Preview.svelte';
 
   interface Props extends OpenedFile {
     file: File;
     /** Class names to offer while the file gives none. */
     suggested: string[];
+    /** One that the user opened before the file. */
+    model?: OwnModel;
     onheader: (header: boolean) => void;
     onback: () => void;
   }
 
-  let { file, table, choice: guess, suggested, onheader, onback }: Props = $props();
+  let { file, table, choice: guess, suggested, model, onheader, onback }: Props = $props();
 
   const MOST_CLASSES = 500;
   const creating = new Task();
@@ -38,8 +45,25 @@
     }
   });
   const counts = $derived(classCounts(labelledPart(dataset).labels, dataset.classes.length));
+  const encoder = new EncoderChoice();
+  untrack(() => model && encoder.useOwn(model));
+  $effect(() => {
+    const { texts } = dataset;
+    untrack(() => encoder.describe(texts));
+  });
+  /** A model that Winnow trained, on rows of this kind. */
+  const brought = $derived.by(() => {
+    const own = encoder.record.own && encoder.own;
+    return own?.trained && !!own.trained.multiple_choice === !!choice.options
+      ? { ...own, trained: own.trained }
+      : undefined;
+  });
   let names = $derived.by(() => {
-    const given = dataset.classes.length > 0 ? dataset.classes : suggested;
+    const known =
+      brought && !choice.options
+        ? withClassesOf(dataset.classes, brought.trained.classes)
+        : dataset.classes;
+    const given = known.length > 0 ? known : suggested;
     return given.length < 2 ? [given[0] ?? '', ''] : given;
   });
   const problem = $derived.by(() => {
@@ -63,10 +87,13 @@
         seed: 0,
       };
       await store.create(record, {
-        columns,
-        rows,
-        choice,
-        labels: dataset.labels,
+        source: { columns, rows, choice, labels: dataset.labels },
+        encoder: choice.options ? { ...encoder.record, chunks: false } : encoder.record,
+        finetuned: brought && {
+          ...{ files: brought.own.files, imported: brought.own.name, losses: [], comparison: null },
+          classes: choice.options ? record.classes : brought.trained.classes,
+          trainedRows: brought.trained.rows ?? 0,
+        },
       });
       void navigator.storage.persist();
       location.hash = projectLink(
@@ -100,6 +127,17 @@
     <Problem message={problem} />
   </section>
 
+  {#if brought && !problem}
+    <PredictOnly name={file.name} {table} {choice} model={brought} />
+  {:else if encoder.record.own && encoder.own?.trained && !problem}
+    <p role="note">
+      {encoder.own.own.name} was trained on {choice.options
+        ? 'plain texts'
+        : 'multiple-choice questions'}, so it cannot label these rows. It can still serve as the
+      encoder.
+    </p>
+  {/if}
+
   {#if !problem && !choice.options}
     <section class="card">
       <h2>Name your classes</h2>
@@ -126,9 +164,18 @@
     </section>
   {/if}
 
+  {#if !problem}
+    <section class="card">
+      <h2>Choose a model to read it</h2>
+      <EncoderPicker choice={encoder} questions={!!choice.options} />
+    </section>
+  {/if}
+
   <Problem message={creating.error} />
   <div class="row">
-    <button class="primary" disabled={!!problem || creating.running}>Start the project</button>
+    <button class="primary" disabled={!!problem || creating.running || encoder.opening.running}>
+      Start the project
+    </button>
     <button type="button" onclick={onback}>Back</button>
   </div>
 </form>

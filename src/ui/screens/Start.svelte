@@ -1,5 +1,8 @@
 <script lang="ts">
+  import { quoted } from '../../data/table';
   import type { OpenedFile } from '../../project/files';
+  import type { OwnModel } from '../../project/own-model';
+  import { openModel } from '../state/encoder-choice.svelte';
   import { Task } from '../state/task.svelte';
   import { withFiles } from '../state/workers';
   import Brand from '../widgets/Brand.svelte';
@@ -10,6 +13,14 @@
 
   const reading = new Task();
   let draft = $state.raw<(OpenedFile & { file: File; suggested: string[] }) | null>(null);
+  let model = $state.raw<OwnModel>();
+
+  function bring(files: File[]): void {
+    void reading.run(async ({ signal }) => {
+      const opened = await openModel(files);
+      if (!signal.aborted) model = opened;
+    });
+  }
 
   function open(file: File, header?: boolean): void {
     void reading.run(async ({ signal }) => {
@@ -45,7 +56,12 @@
     {const { file } = $derived(draft)}
     <Problem message={reading.error} />
     {#key draft}
-      <Setup {...draft} onheader={(header) => open(file, header)} onback={() => (draft = null)} />
+      <Setup
+        {...draft}
+        {model}
+        onheader={(header) => open(file, header)}
+        onback={() => (draft = null)}
+      />
     {/key}
   {:else}
     <header class="stack">
@@ -68,6 +84,26 @@
         <div><button onclick={openSample}>Try the sample</button></div>
       </section>
     </div>
+    <section class="card" aria-label="Your own model">
+      <h2>A model that you exported</h2>
+      {#if model}
+        <p>
+          <bdi>{model.own.name}</bdi> is ready{model.trained && !model.trained.multiple_choice
+            ? `, and knows ${quoted(model.trained.classes)}`
+            : ''}. Now choose the texts.
+        </p>
+        <div class="row">
+          <FileButton primary label="Choose a file for it" onfile={open} />
+          <button class="link" onclick={() => (model = undefined)}>Put it away</button>
+        </div>
+      {:else}
+        <p class="quiet">Label a new file with it, or start a new project from it.</p>
+        <div class="row">
+          <FileButton label="Open its zip" onfiles={bring} />
+          <FileButton folder label="Open its folder" onfiles={bring} />
+        </div>
+      {/if}
+    </section>
     {#if reading.running}<p role="status">Reading the file…</p>{/if}
     <Problem message={reading.error} />
     <ProjectList />

@@ -6,10 +6,10 @@ import type { AddedColumns } from '../../project/export';
 import type { Session } from './session.svelte';
 import { withFiles } from './workers';
 
-export function save(blob: Blob, { project }: Session, ending: string): void {
+export function save(blob: Blob, fileName: string, ending: string): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(blob);
-  link.download = `${project.record.name.replace(/\.\w+$/, '')}-${ending}`;
+  link.download = `${fileName.replace(/\.\w+$/, '')}-${ending}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -40,18 +40,22 @@ export function downloadRows(session: Session, learner?: Learner): void {
     };
     const csv = await withFiles((files) => files.csv(parts.source, added));
     job.signal.throwIfAborted();
-    save(csv, session, learner ? 'predictions.csv' : 'labels.csv');
+    save(csv, record.name, learner ? 'predictions.csv' : 'labels.csv');
   });
 }
 
 export function downloadModel(session: Session, learner: Learner): void {
   void session.exporting.run(async (job) => {
     const { project, engine } = session;
-    const contents =
-      (learner === 'finetune' && project.parts.finetuned?.files) ||
-      (await engine.run(job, (remote, ...ticket) => remote.headFiles(project.lesson(), ...ticket)));
+    const stored = learner === 'finetune' ? project.parts.finetuned : undefined;
+    // One that was trained here is whole already, and can be saved whatever has gone wrong with the engine.
+    const contents = stored?.base
+      ? stored.files
+      : await engine.run(job, (remote, ...ticket) =>
+          stored ? remote.rewrite(stored) : remote.headFiles(project.lesson(), ...ticket),
+        );
     const zip = await withFiles((files) => files.zip(contents));
     job.signal.throwIfAborted();
-    save(zip, session, 'model.zip');
+    save(zip, project.record.name, 'model.zip');
   });
 }

@@ -2,7 +2,8 @@ import { proxy, type Remote } from 'comlink';
 import type { BackendChoice, BackendInfo } from '../../compute/backend';
 import { isDeviceFault } from '../../compute/faults';
 import type { WatchedJob } from '../../compute/job';
-import type { Engine, Ticket } from '../../project/engine';
+import type { Engine, LoadedModel, Ticket } from '../../project/engine';
+import type { Project } from './project.svelte';
 import { startEngineWorker, type Supervised } from './workers';
 
 const CHOICE_KEY = 'winnow.backend';
@@ -24,11 +25,12 @@ function savedChoice(): BackendChoice {
 export class EngineClient {
   choice = $state(savedChoice());
   info = $state.raw<BackendInfo | null>(null);
-  model = $state.raw<{ id: string; maxTokens: number } | null>(null);
+  model = $state.raw<LoadedModel | null>(null);
   private connection: Connection | undefined;
   private tickets = 0;
 
-  constructor(private readonly project: string) {}
+  /** With no project, it loads no encoder. */
+  constructor(private readonly project?: Project) {}
 
   async run<T>(
     job: WatchedJob,
@@ -70,12 +72,14 @@ export class EngineClient {
 
   private connect({ onProgress }: WatchedJob): Connection {
     const worker = startEngineWorker();
-    this.info = null;
+    this.info = this.model = null;
     const ready = worker.call(async (engine) => {
       this.info = await engine.start(this.choice);
+      if (!this.project) return;
       this.model = await engine.load(
         document.baseURI,
-        this.project,
+        this.project.record.id,
+        this.project.encoder,
         0,
         proxy((p) => onProgress(p)),
       );
@@ -83,4 +87,25 @@ export class EngineClient {
     ready.catch((error: Error) => worker.stop(error));
     return { worker, ready };
   }
+}
+
+/** For work outside any project, in a worker of its own. */
+export async function withEngine<T>(
+  job: WatchedJob,
+  work: (engine: Remote<Engine>, ...ticket: Ticket) => Promise<T>,
+): Promise<T> {
+  const client = new EngineClient();
+  try {
+    return await client.run(job, work);
+  } finally {
+    client.close();
+  }
+}
+
+const paces: Partial<Record<BackendChoice, Promise<number>>> = {};
+
+/** Measured once for each choice of backend. */
+export function machinePace(): Promise<number> {
+  const job = { signal: new AbortController().signal, onProgress: () => {} };
+  return (paces[savedChoice()] ??= withEngine(job, (engine) => engine.pace()));
 }

@@ -2,7 +2,7 @@ import { proxy, type Remote } from 'comlink';
 import type { Matrix } from '../../compute/arrays';
 import type { WatchedJob } from '../../compute/job';
 import { stemOf } from '../../data/item';
-import { MPNET } from '../../models/pinned';
+import { MPNET } from '../../models/catalogue';
 import type { Picker } from '../../project/picker';
 import type { SelectionRecord } from '../../project/records';
 import { parseStrategy } from '../../selection/catalogue';
@@ -24,6 +24,8 @@ export class Pool {
   /** Reading the rows again with the fine-tuned model, and with MPNet. */
   readonly rereading = { finetuned: new Task(), clusters: new Task() };
   embeddedRows = $state(0);
+  /** How many rows pass the encoder's length. */
+  tooLong = $state(0);
   private ranker!: RankerClient;
   /** What the ranker holds or is being sent. */
   private sent: { finetuned?: unknown; clusters?: unknown } = {};
@@ -46,7 +48,7 @@ export class Pool {
     this.ranker?.close();
     const settings = { rows: order.length, multipleChoice, seed: record.seed };
     const ranker = (this.ranker = new RankerClient(this.engine.choice, settings));
-    this.embeddedRows = 0;
+    this.embeddedRows = this.tooLong = 0;
     let nextRanking = 0;
     const onRows = (first: number, rows: EmbeddedRows): void => {
       const places = order.slice(first, first + rows.features.rows);
@@ -64,6 +66,9 @@ export class Pool {
         this.engine.run(job, (engine, ...ticket) =>
           engine.embed(shuffled, proxy(onRows), ...ticket),
         ),
+        this.engine
+          .run(job, (engine, ...ticket) => engine.countTooLong(texts, ...ticket))
+          .then((count) => (this.tooLong = count)),
       ]);
       await ranker.call((picker) => picker.catchUp());
       void this.queue.refit();

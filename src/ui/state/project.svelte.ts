@@ -9,6 +9,7 @@ import { replay, type Decision, type LabelState, type LogEntry } from '../../pro
 import type { Lesson } from '../../project/lessons';
 import {
   DEFAULT_SELECTION,
+  type EncoderRecord,
   type Parts,
   type ProjectRecord,
   type SelectionRecord,
@@ -55,6 +56,10 @@ export class Project {
     return this.parts.selection ?? DEFAULT_SELECTION;
   }
 
+  get encoder(): EncoderRecord {
+    return this.parts.encoder ?? {};
+  }
+
   labelled(include?: (row: number) => boolean): LabelledPart {
     return labelledPart({ texts: this.texts, labels: this.state.labels }, include);
   }
@@ -78,7 +83,8 @@ export class Project {
     const unlabelled = this.order
       .filter((row) => this.teachingLabels[row] === null && !this.state.dropped.has(row))
       .map((row) => this.texts[row]);
-    return { examples, robust, unlabelled, classes: this.record.classes, seed: this.record.seed };
+    const [audit, { classes, seed }] = [this.labelled((row) => this.audit.has(row)), this.record];
+    return { examples, robust, unlabelled, audit, classes, seed };
   }
 
   /** Runs a user's action after the earlier ones, so that quick key presses keep their order. */

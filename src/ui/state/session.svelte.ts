@@ -1,5 +1,6 @@
 import type { BackendChoice } from '../../compute/backend';
 import type { FinetuneOptions } from '../../project/lessons';
+import type { EncoderRecord } from '../../project/records';
 import { Comparer } from './comparer.svelte';
 import { EngineClient } from './engine-client.svelte';
 import { lockProject } from './lock';
@@ -27,7 +28,7 @@ export class Session {
     readonly project: Project,
     private readonly unlock: () => void,
   ) {
-    this.engine = new EngineClient(project.record.id);
+    this.engine = new EngineClient(project);
     this.pool = new Pool(project, this.engine);
     this.queue = this.pool.queue;
     this.comparer = new Comparer(project, this.engine);
@@ -65,6 +66,14 @@ export class Session {
     this.reviewer.reranking.cancel();
     this.engine.choose(choice);
     this.pool.embedAll();
+  }
+
+  /** Labels, values and a fine-tuned model all stay. Only the rows' embeddings are made again. */
+  chooseEncoder(encoder: EncoderRecord): Promise<unknown> {
+    return this.project.act(async () => {
+      await this.project.setPart('encoder', encoder);
+      this.chooseBackend(this.engine.choice);
+    });
   }
 
   finetune(options: FinetuneOptions): void {

@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { BackendChoice } from '../../compute/backend';
+  import { describeBytes } from '../../compute/capacity';
   import { describeTimeLeft } from '../../compute/job';
+  import { lengthText } from '../../reports/length-text';
   import { count, percent } from '../format';
   import type { Session } from '../state/session.svelte';
   import Problem from './Problem.svelte';
@@ -17,10 +19,19 @@
     if (running && !progress) return 'Loading the model…';
     if (running && progress?.stage.startsWith('Downloading')) {
       const { done, total } = progress;
-      return `Downloading the model, which happens only once${done ? `: ${percent(done / total)}` : '…'}`;
+      const share = [
+        `${percent(done / total)} of ${describeBytes(total)}`,
+        describeTimeLeft(secondsLeft),
+      ];
+      return `Downloading the model, which happens only once${done && total > 1e7 ? `: ${share.filter(Boolean).join(', ')}` : '…'}`;
     }
     const left = running ? describeTimeLeft(secondsLeft) : '';
     return `The model has read ${count(pool.embeddedRows)} of ${all} rows${left && `, ${left}`}.`;
+  });
+  const lengths = $derived({
+    rows: project.texts.length,
+    tooLong: pool.tooLong,
+    questions: project.multipleChoice,
   });
   const error = $derived(embedding.error ?? queue.error);
 
@@ -42,6 +53,21 @@
       {:else if !error}Starting…{:else}The engine is not running.{/if}
     </p>
     <p>{reading}</p>
+    {#if engine.model && pool.tooLong > 0}
+      {const { chunks } = $derived(engine.model)}
+      <p>
+        {lengthText(lengths, engine.model)}
+        {#if !project.multipleChoice}
+          <button
+            class="link"
+            disabled={session.busy}
+            onclick={() => session.chooseEncoder({ ...project.encoder, chunks: !chunks })}
+          >
+            {chunks ? 'Read only their start' : 'Read them whole'}
+          </button>
+        {/if}
+      </p>
+    {/if}
   </div>
   <label>
     Run on

@@ -2,19 +2,24 @@
   interface Props {
     label: string;
     primary?: boolean;
-    onfile: (file: File) => void;
+    /** Asks for a folder, and gives all its files. */
+    folder?: boolean;
+    onfile?: (file: File) => void;
+    onfiles?: (files: File[]) => void;
   }
 
-  let { label, primary = false, onfile }: Props = $props();
+  let { label, primary = false, folder = false, onfile, onfiles }: Props = $props();
   let input: HTMLInputElement;
 
   function chosen(): void {
-    const file = input.files?.[0];
-    if (file) onfile(file);
+    const files = [...(input.files ?? [])];
     // Otherwise choosing the same file again, once it is mended, would do nothing.
     input.value = '';
+    if (files.length === 0) return;
+    onfile?.(files[0]);
+    onfiles?.(files);
   }
 </script>
 
-<button class={{ primary }} onclick={() => input.click()}>{label}</button>
-<input bind:this={input} hidden type="file" onchange={chosen} />
+<button type="button" class={{ primary }} onclick={() => input.click()}>{label}</button>
+<input bind:this={input} hidden type="file" webkitdirectory={folder} onchange={chosen} />

@@ -5,7 +5,7 @@
 {#if message}
   <div class="row spread" role="alert">
     <p>{message}</p>
-    {#if onretry}<button onclick={onretry}>Try again</button>{/if}
+    {#if onretry}<button type="button" onclick={onretry}>Try again</button>{/if}
   </div>
 {/if}
 

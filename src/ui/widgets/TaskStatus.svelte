@@ -16,7 +16,7 @@
       {task.progress?.stage ?? 'Getting ready'}{share === undefined ? '…' : `: ${percent(share)}`}
       <span class="quiet">{describeTimeLeft(task.secondsLeft)} {task.progress?.detail ?? ''}</span>
     </p>
-    <button onclick={() => task.cancel()}>Cancel</button>
+    <button type="button" onclick={() => task.cancel()}>Cancel</button>
   </div>
   <progress value={share || 0} aria-label="Progress"></progress>
   {const { losses, meanValues, total } = $derived(task.curves)}

@@ -6,7 +6,7 @@ import type { Head } from '../../models/head';
 import type { Model, TrainedModel } from '../../models/model';
 import { pickTexts, type LabelledTexts } from '../../training/examples';
 import { predict } from '../../training/features';
-import { ADAX_RECIPE, finetune, requireTunable } from '../../training/finetune';
+import { ADAX_RECIPE, finetune } from '../../training/finetune';
 import { outcomeOf, type Draw, type Outcome, type Predictor } from './predictor';
 
 export const ENCODER_LIMITS = { rows: 64, draws: 4, judges: 64 };
@@ -29,7 +29,6 @@ export class EncoderPredictor implements Predictor {
     private readonly rows: Rows,
     private readonly random: Random,
   ) {
-    requireTunable(start);
     const [inputs, outputs] = [start.config.hidden_size, rows.classes.length];
     this.zeros = {
       headWeight: new Float32Array(inputs * outputs),

@@ -1,4 +1,5 @@
 import { startBackend } from '../../../src/compute/backend';
+import * as families from './families';
 import * as faults from './faults';
 import * as kernels from './kernels';
 import * as model from './model';
@@ -11,7 +12,7 @@ export async function runCheck(name, { backend, host, load }) {
   const info = await startBackend(host, backend);
   const tally = new Tally();
   const restart = () => startBackend(host, backend);
-  await { ...kernels, ...model, ...faults, ...selection, ...valuation }[name](tally, {
+  await { ...kernels, ...model, ...families, ...faults, ...selection, ...valuation }[name](tally, {
     load,
     restart,
   });

@@ -6,6 +6,7 @@ import { range, sum } from '../../../src/compute/arrays';
 import * as step from '../../../src/compute/kernels/adamw';
 import * as norm from '../../../src/compute/kernels/add-norm';
 import * as fused from '../../../src/compute/kernels/attention';
+import { slidingReach } from '../../../src/compute/kernels/attention-reach';
 import { addColumnSums } from '../../../src/compute/kernels/column-sum';
 import { crossEntropy as fusedCrossEntropy } from '../../../src/compute/kernels/cross-entropy';
 import { applyDropout, dropoutAt, dropoutFactor } from '../../../src/compute/kernels/dropout';
@@ -211,11 +212,13 @@ export async function addNorm(tally) {
 }
 
 export async function attention(tally) {
-  for (const [lengths, heads, headSize, rate, deviation] of [
+  for (const [lengths, heads, headSize, rate, deviation, window, globals] of [
     [[1, 7, 33, 2], 3, 12, 0, 1],
     [[70, 5], 2, 32, 0.2, 1],
     [[9, 4], 2, 5, 0.1, 1],
     [[19], 1, 64, 0, 6],
+    [[2, 150, 9], 3, 12, 0.2, 1, 5, 3],
+    [[30], 3, 12, 0, 1, 4, 0],
   ]) {
     const batch = packed(lengths);
     const inner = [batch.tokens, heads, headSize];
@@ -234,12 +237,21 @@ export async function attention(tally) {
       context: context.span,
       logSums: logSums.span,
     };
-    fused.attention(args);
-    fused.attentionBackward({
-      ...args,
-      contextGradient: upstream.span,
-      qkvGradient: qkvGradient.span,
-    });
+    const backward = (reach, { span }) =>
+      fused.attentionBackward({
+        ...args,
+        reach,
+        contextGradient: upstream.span,
+        qkvGradient: span,
+      });
+    const { local, global } = window ? slidingReach(window, globals) : {};
+    fused.attention({ ...args, reach: local });
+    backward(local, qkvGradient);
+    // Here both halves have the same queries, keys and values, so their gradients add up.
+    const second = new Operand(qkv.shape);
+    if (global) fused.attention({ ...args, reach: global });
+    if (global) backward(global, second);
+    const added = global ? await read(second.span) : [];
 
     const one = (all, length, first) => {
       const [query, key, value] = tf.unstack(all.slice(first, length).transpose([1, 2, 0, 3]));
@@ -247,7 +259,9 @@ export async function attention(tally) {
         const cell = first * heads + Math.floor(at / length);
         return cell * PASS_TOKENS + first + (at % length);
       });
-      const shares = query.matMul(key, false, true).div(Math.sqrt(headSize)).softmax();
+      const sees = (a, b) => !window || Math.abs(a - b) <= window || Math.min(a, b) < globals;
+      const hidden = range(length).map((a) => range(length).map((b) => (sees(a, b) ? 0 : -1e9)));
+      const shares = query.matMul(key, false, true).div(Math.sqrt(headSize)).add(hidden).softmax();
       return shares
         .mul(mask.transpose([1, 0, 2]))
         .matMul(value)
@@ -260,7 +274,11 @@ export async function attention(tally) {
       tf.grad(forward)(qkv.tensor, upstream.tensor),
     ]);
     await context.check(tally, `context ${lengths}`, expected[0]);
-    await qkvGradient.check(tally, `gradient ${lengths}`, expected[1]);
+    await qkvGradient.check(
+      tally,
+      `gradient ${lengths}`,
+      expected[1].map((value, at) => value - (added[at] ?? 0)),
+    );
   }
 }
 

@@ -2,29 +2,20 @@
 import * as tf from '@tensorflow/tfjs';
 import { StockTrainer } from '../../../bench/stock-trainer';
 import { activeGpu } from '../../../src/compute/active';
-import { dot, range, rowOf, sum } from '../../../src/compute/arrays';
+import { dot, range, rowOf } from '../../../src/compute/arrays';
 import { Dense } from '../../../src/compute/dense';
-import { compute, upload } from '../../../src/compute/memory';
+import { compute } from '../../../src/compute/memory';
 import { pack, planPasses } from '../../../src/compute/packing';
 import { Random } from '../../../src/compute/random';
 import { readModel } from '../../../src/models/model';
-import { BERT_BASE, DEFAULT_MODEL, MPNET } from '../../../src/models/pinned';
+import { BERT_BASE, DEFAULT_MODEL, MPNET } from '../../../src/models/catalogue';
 import { fetchModel } from '../../../src/models/source';
 import { blockTensors, weightTensors } from '../../../src/models/weights';
 import { Embedder } from '../../../src/training/embedder';
 import { Trainer } from '../../../src/training/trainer';
-import { loadJson, tinyBert } from './tiny';
+import { loadJson, lossAndGradients, tinyBert } from './tiny';
 
 const LIMIT = 1e-3;
-
-async function lossAndGradients(trainer, batch) {
-  const losses = await compute(() => {
-    const losses = upload(new Float32Array(1 + batch.labels.length));
-    trainer.accumulate(batch, losses);
-    return losses;
-  });
-  return { loss: sum(losses), gradients: await trainer.encoder.download('gradients') };
-}
 
 function randomBatch(lengths, random) {
   return {

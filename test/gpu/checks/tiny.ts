@@ -1,3 +1,5 @@
+import { sum } from '../../../src/compute/arrays';
+import { compute, upload } from '../../../src/compute/memory';
 import { Random } from '../../../src/compute/random';
 import { readModel } from '../../../src/models/model';
 import { readSafetensors } from '../../../src/models/safetensors';
@@ -19,4 +21,13 @@ export async function tinyBert(load, dropout = 0) {
   const start = { config, weights: model.weights, head: readBlock(headLayout, tensors) };
   const newTrainer = (from = start) => new Trainer(from, expected.settings, new Random(0));
   return { model, expected, tensors, headLayout, start, newTrainer };
+}
+
+export async function lossAndGradients(trainer, batch) {
+  const losses = await compute(() => {
+    const losses = upload(new Float32Array(1 + batch.labels.length));
+    trainer.accumulate(batch, losses);
+    return losses;
+  });
+  return { loss: sum(losses), gradients: await trainer.encoder.download('gradients') };
 }

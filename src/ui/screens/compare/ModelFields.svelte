@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { describeBytes } from '../../../compute/capacity';
   import type { Learner } from '../../../models/config';
-  import { BERT_BASE } from '../../../models/pinned';
+  import { OFFERED } from '../../../models/catalogue';
 
   let { learner = $bindable(), model = $bindable() }: { learner: Learner; model?: string } =
     $props();
@@ -10,7 +11,9 @@
   Encoder
   <select bind:value={model}>
     <option value={undefined}>this project's</option>
-    <option value={BERT_BASE}>bert-base-uncased (a 440 MB download)</option>
+    {#each OFFERED as { id, bytes } (id)}
+      <option value={id}>{id.split('/')[1]} (a {describeBytes(bytes)} download)</option>
+    {/each}
   </select>
 </label>
 <label>

@@ -64,7 +64,8 @@
         {/if}
       </p>
       <p class="quiet">
-        Made by Winnow on {dates.format(data.time)}, with the encoder {session.engine.model?.id} and seed
+        Made by Winnow on {dates.format(data.time)}, with the encoder {session.engine.model?.name} and
+        seed
         {project.record.seed}.
         {#if findings.rows < rowCount}The model had read only {count(findings.rows)} of the rows, and
           the figures are about those.{/if}

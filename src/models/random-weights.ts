@@ -1,7 +1,8 @@
-import { range } from '../src/compute/arrays';
-import type { Random } from '../src/compute/random';
-import type { EncoderConfig } from '../src/models/config';
-import type { TrainerStart } from '../src/training/trainer';
+/** A BERT that is only for timing, which then needs no download. */
+import { range } from '../compute/arrays';
+import type { Random } from '../compute/random';
+import type { EncoderConfig } from './config';
+import type { EncoderWeights } from './weights';
 
 export const MINILM: EncoderConfig = {
   model_type: 'bert',
@@ -18,8 +19,7 @@ export const MINILM: EncoderConfig = {
   attention_probs_dropout_prob: 0.1,
 };
 
-/** Seeded weights of the right sizes, so that timing needs no download. */
-export function randomModel(config: EncoderConfig, classes: number, random: Random): TrainerStart {
+export function randomWeights(config: EncoderConfig, random: Random): EncoderWeights {
   const { hidden_size: hidden, intermediate_size: intermediate } = config;
   const matrix = (rows: number, columns = hidden): Float32Array =>
     random.normals(rows * columns, 0.02);
@@ -46,6 +46,5 @@ export function randomModel(config: EncoderConfig, classes: number, random: Rand
     outputScale: filled(1),
     outputShift: filled(0),
   }));
-  const head = { headWeight: matrix(hidden, classes), headBias: filled(0, classes) };
-  return { config, weights: { embeddings, layers }, head };
+  return { embeddings, layers };
 }

@@ -1,0 +1,83 @@
+/** The site's models/ folder, filled from the Hub as files are asked for. */
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { messageOf } from '../../compute/faults';
+import { DEFAULT_MODEL, PINNED } from '../../models/catalogue';
+import { TREE } from '../../models/hub';
+import { MODEL_FILES, type FetchJob, type ModelSource } from '../../models/source';
+import { hubSource, modelName, modelSource } from './cache';
+import { say, terminalJob } from './terminal';
+
+type Middleware = (...args: [...Parameters<RequestListener>, next: () => void]) => void;
+type Listener = Required<FetchJob>['onBytes'];
+
+const ROUTE = /^\/models\/(\w[\w.-]*\/\w[\w.-]*)\/(.+)$/;
+
+/** Sends a file as far as it has arrived, from where the request asks. */
+function sender({ headers }: IncomingMessage, response: ServerResponse): Listener {
+  let sent = Number(/^bytes=(\d+)-$/.exec(headers.range ?? '')?.[1] ?? 0);
+  return (bytes, filled) => {
+    if (!response.headersSent) {
+      const size = bytes.length;
+      if (sent >= size) sent = 0;
+      const range = sent > 0 && { 'content-range': `bytes ${sent}-${size - 1}/${size}` };
+      response.writeHead(range ? 206 : 200, { 'content-length': size - sent, ...range });
+    }
+    if (filled > sent) response.write(bytes.subarray(sent, (sent = filled)));
+  };
+}
+
+interface Reading {
+  bytes: Promise<Uint8Array | undefined>;
+  listeners: Set<Listener>;
+}
+
+function startReading(source: ModelSource, file: string): Reading {
+  const listeners = new Set<Listener>();
+  // The last byte waits until the whole has been checked.
+  const onBytes: Listener = (bytes, filled) =>
+    listeners.forEach((listener) => listener(bytes, Math.min(filled, bytes.length - 1)));
+  return { bytes: source(file, { ...terminalJob(), onBytes }), listeners };
+}
+
+/** The site asks models/index.json which model to start with. */
+export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
+  const id = idOrFolder === DEFAULT_MODEL ? DEFAULT_MODEL : 'local/model';
+  const sources = new Map([...PINNED.keys()].map((pinned) => [pinned, hubSource(pinned)]));
+  sources.set(id, modelSource(idOrFolder));
+  const underWay = new Map<string, Reading>();
+  return (request, response, next) => {
+    if (request.url === '/models/index.json') {
+      const index = JSON.stringify({ default: id, name: modelName(idOrFolder) });
+      return void response.setHeader('content-type', 'application/json').end(index);
+    }
+    const [path, model, file] = ROUTE.exec(request.url ?? '') ?? [''];
+    if (![...MODEL_FILES, TREE].includes(file)) return next();
+    // Only the app itself may have another model fetched. Any page can send a request here.
+    const source =
+      sources.get(model) ??
+      (request.headers['sec-fetch-site'] === 'same-origin' && hubSource(model));
+    if (!source) return next();
+    // A reload during a download joins that one, and does not start another.
+    const [reading, send] = [
+      underWay.get(path) ?? startReading(source, file),
+      sender(request, response),
+    ];
+    underWay.set(path, reading);
+    reading.listeners.add(send);
+    response.on('close', () => reading.listeners.delete(send));
+    reading.bytes
+      .finally(() => underWay.delete(path))
+      .then(
+        (bytes) => {
+          if (bytes) send(bytes, bytes.length);
+          else response.writeHead(404);
+          response.end();
+        },
+        (error: unknown) => {
+          say(messageOf(error));
+          if (response.headersSent) response.destroy();
+          else response.writeHead(502).end(messageOf(error));
+        },
+      );
+  };
+}

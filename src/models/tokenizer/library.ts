@@ -1,0 +1,104 @@
+/** The only module that touches @xenova/transformers, with mends that make its ids Python's. */
+import { PreTrainedTokenizer, type Stage, type Trie } from '@xenova/transformers/src/tokenizers.js';
+import * as v from 'valibot';
+import { messageOf } from '../../compute/faults';
+import { parseJson } from '../json';
+import { bertNormaliser, BertSettings, tableNormaliser } from './normalisers';
+
+const TokenizerFile = v.looseObject({
+  added_tokens: v.array(v.looseObject({ content: v.string() })),
+  model: v.looseObject({
+    type: v.optional(v.picklist(['WordPiece', 'BPE', 'Unigram'])),
+    vocab: v.custom<object>((vocab) => typeof vocab === 'object' && vocab !== null),
+    merges: v.optional(v.array(v.union([v.string(), v.array(v.string())]))),
+  }),
+});
+
+/** The library remembers every word that it has split by BPE. */
+const MOST_REMEMBERED = 50_000;
+
+/** Without a type, the library picks another algorithm and gives wrong ids silently. It knows merges only as strings. */
+function mendedModel({ model }: v.InferOutput<typeof TokenizerFile>): object {
+  const { vocab, merges } = model;
+  return {
+    ...model,
+    type: model.type ?? (merges ? 'BPE' : Array.isArray(vocab) ? 'Unigram' : 'WordPiece'),
+    merges: merges?.map((merge) => (Array.isArray(merge) ? merge.join(' ') : merge)),
+  };
+}
+
+const partsOf = (stage: Stage | null): Stage[] =>
+  stage ? ((stage.normalizers ?? stage.tokenizers)?.flatMap(partsOf) ?? [stage]) : [];
+
+function mendNormaliser(stage: Stage): void {
+  if (stage.config?.type === 'BertNormalizer')
+    stage.normalize = bertNormaliser(v.parse(BertSettings, stage.config));
+  if (v.is(v.object({ precompiled_charsmap: v.pipe(v.string(), v.nonEmpty()) }), stage.config))
+    stage.normalize = tableNormaliser(stage.config.precompiled_charsmap);
+}
+
+/** JavaScript's `\s` takes in the byte order mark and leaves out the next-line character. Python's does the reverse. */
+function mendPreTokenizer(stage: Stage): void {
+  if (stage.config?.type === 'ByteLevel' && stage.pattern) {
+    const source = stage.pattern.source.replaceAll('\\s', '\\p{White_Space}');
+    stage.pattern = new RegExp(source.replaceAll('\\S', '\\P{White_Space}'), 'gu');
+  }
+  // Of the pre-tokenizers, WhitespaceSplit alone has no settings.
+  if (Object.keys(stage).length === 0)
+    stage.pre_tokenize_text = (text) => text.match(/\P{White_Space}+/gu) ?? [];
+  // Newer files say only whether to prepend, and the library then never does.
+  if (stage.replacement) stage.addPrefixSpace ??= true;
+}
+
+/** Unigram's pieces are stored by character and sought by UTF-16 unit, so that no emoji is ever found. */
+function mendTrie(trie: Trie): void {
+  trie.commonPrefixSearch = function* (text) {
+    let [node, prefix] = [trie.root, ''];
+    for (const character of text) {
+      const next = node.children.get(character);
+      if (!next) return;
+      [node, prefix] = [next, prefix + character];
+      if (node.isLeaf) yield prefix;
+    }
+  };
+}
+
+export interface Splitter {
+  /** A text's tokens, with none added. */
+  split(text: string): number[];
+  /** What is added before a text, after it, and between the two of a pair. */
+  added: Record<'opening' | 'closing' | 'between', number[]>;
+  /** The token that Python is to pad with. Winnow needs none. */
+  padding: string | undefined;
+}
+
+function addedBy(library: PreTrainedTokenizer): Splitter['added'] {
+  const [opening, closing, ...more] = library.encode('');
+  if (closing === undefined || more.length > 0)
+    throw new Error('it must open and close a text with one token each.');
+  return { opening: [opening], closing: [closing], between: library.encode('', '').slice(1, -1) };
+}
+
+export function splitterOf(tokenizerFile: Uint8Array): Splitter {
+  const file = parseJson('tokenizer.json', tokenizerFile, TokenizerFile);
+  try {
+    const library = new PreTrainedTokenizer(
+      { ...file, model: mendedModel(file), decoder: null },
+      {},
+    );
+    partsOf(library.normalizer).forEach(mendNormaliser);
+    partsOf(library.pre_tokenizer).forEach(mendPreTokenizer);
+    const { cache, trie } = library.model;
+    if (trie) mendTrie(trie);
+    return {
+      added: addedBy(library),
+      padding: file.added_tokens.find(({ content }) => /^\Wpad\W$/i.test(content))?.content,
+      split(text) {
+        if (cache && cache.size > MOST_REMEMBERED) cache.clear();
+        return library.encode(text, null, { add_special_tokens: false });
+      },
+    };
+  } catch (error) {
+    throw new Error(`Cannot use tokenizer.json: ${messageOf(error)}`, { cause: error });
+  }
+}

@@ -1,0 +1,35 @@
+/** The public entry point of `winnow-text`, in a page or in Node. docs/models.md describes it. */
+
+/** For a multiple-choice model. An empty option is not on offer. */
+export interface Question {
+  question: string;
+  options: readonly string[];
+}
+
+export interface Prediction {
+  /** The likeliest class, or for a question the text of the likeliest option. */
+  label: string;
+  confidence: number;
+  /** In the order of `classes`, or of the question's options. */
+  probabilities: number[];
+  /** Whether the model could read only the start of it. */
+  cut: boolean;
+}
+
+export interface Classifier {
+  readonly classes: readonly string[];
+  predict(texts: readonly (string | Question)[]): Promise<Prediction[]>;
+  /** Frees the model's memory. */
+  dispose(): void;
+}
+
+export interface LoadOptions {
+  /** `auto` takes a real GPU, and otherwise wasm. The first model that is loaded decides for all. */
+  backend?: 'auto' | 'webgpu' | 'wasm';
+}
+
+/** Loads an export: its zip's contents, or where its folder or zip is. That is a URL in a page, and a path in Node. */
+export function loadClassifier(
+  model: string | URL | Blob | Uint8Array,
+  options?: LoadOptions,
+): Promise<Classifier>;

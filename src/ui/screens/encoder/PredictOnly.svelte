@@ -1,0 +1,44 @@
+<!-- Labels a file with an exported model, and keeps no project. -->
+<script lang="ts">
+  import type { ColumnChoice } from '../../../data/columns';
+  import type { Table } from '../../../data/table';
+  import type { OwnModel } from '../../../project/own-model';
+  import { save } from '../../state/downloads';
+  import { withEngine } from '../../state/engine-client.svelte';
+  import { Task } from '../../state/task.svelte';
+  import TaskStatus from '../../widgets/TaskStatus.svelte';
+
+  let {
+    name,
+    table,
+    choice,
+    model,
+  }: { name: string; table: Table; choice: ColumnChoice; model: OwnModel } = $props();
+  const task = new Task();
+  let done = $state<string>();
+
+  function predict(): void {
+    void task.run(async (job) => {
+      const { csv, note } = await withEngine(job, (engine, ...ticket) =>
+        engine.predictFile(model.own.files, table, choice, ...ticket),
+      );
+      save(csv, name, 'predictions.csv');
+      done = `The predictions are in your downloads. ${note ?? ''}`;
+    });
+  }
+
+  $effect(() => () => task.cancel());
+</script>
+
+<section class="card" aria-label="Predictions">
+  <h2>Label this file with <bdi>{model.own.name}</bdi></h2>
+  <p class="quiet">
+    You get every row, with the model's label and its confidence. To go on teaching the model, start
+    a project below.
+  </p>
+  <TaskStatus {task} kept="Nothing was changed." />
+  {#if !task.running}
+    <div><button type="button" onclick={predict}>Download predictions (CSV)</button></div>
+    {#if done}<p role="status">{done}</p>{/if}
+  {/if}
+</section>
