@@ -1,5 +1,5 @@
 /** The models that Winnow offers by name. It loads no engine, so the page can list them. */
-import pinned from './pinned.json';
+import pinned from './pinned.json' with { type: 'json' };
 
 export const DEFAULT_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
 export const MULTILINGUAL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
