@@ -15,6 +15,12 @@ const PIECE_BYTES = 2 ** 23;
 
 export class DamagedDownload extends Error {}
 
+/** The Hub's answer for a model that is private, gated or not there at all. */
+export class Forbidden extends Error {}
+
+export const isForbidden = (failure: unknown): boolean =>
+  failure instanceof Error && failure.cause instanceof Forbidden;
+
 export async function isIntact(bytes: Uint8Array, { size, digest }: FileFacts): Promise<boolean> {
   if (bytes.length !== size) return false;
   if (digest.length === 64) return (await sha256(bytes)) === digest;
@@ -33,7 +39,9 @@ async function request(
     headers: from > 0 ? { range: `bytes=${from}-` } : {},
   });
   if (response.status === 404) return undefined;
-  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const answer = `the server answered ${response.status}`;
+  if ([401, 403].includes(response.status)) throw new Forbidden(answer);
+  if (!response.ok || !response.body) throw new Error(answer);
   // A static host may answer for a missing file with its index page.
   return response.headers.get('content-type')?.includes('text/html') ? undefined : response;
 }

@@ -5,6 +5,8 @@ import { PINNED, type Listing } from './catalogue';
 import {
   DamagedDownload,
   downloadUnlisted,
+  Forbidden,
+  isForbidden,
   isIntact,
   ListedDownload,
   type Shelf,
@@ -54,8 +56,8 @@ export function listingOf(tree: Uint8Array): Listing | undefined {
     : undefined;
 }
 
-function adviceOn(reason: string): string {
-  if (/ 40[13]$/.test(reason))
+function adviceOn(error: unknown): string {
+  if (error instanceof Forbidden)
     return 'Check its name. A private or gated model can be used from a folder.';
   return 'Check the connection and try again; it goes on from where it stopped.';
 }
@@ -75,11 +77,10 @@ async function fromFirst(
       if (bytes) return bytes;
     } catch (error) {
       signal?.throwIfAborted();
-      const [what, reason] = [
-        `Could not download ${file} of ${id} from ${url.host}`,
-        messageOf(error),
-      ];
-      failure = new Error(`${what} (${reason}). ${adviceOn(reason)}`, { cause: error });
+      // A refusal says more than a later place that cannot be reached.
+      if (isForbidden(failure)) continue;
+      const what = `Could not download ${file} of ${id} from ${url.host}`;
+      failure = new Error(`${what} (${messageOf(error)}). ${adviceOn(error)}`, { cause: error });
     }
   }
   if (failure) throw failure;

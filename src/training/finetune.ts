@@ -21,8 +21,6 @@ export interface Recipe extends TrainerSettings {
   epochs?: number;
   /** How many layers to train, from the top. By default all, and the embeddings. */
   topLayers?: number;
-  /** The hidden size that `encoderRate` suits. A wider encoder gets less of it, in proportion. */
-  width?: number;
 }
 
 export const DEFAULT_RECIPE: Recipe = {
@@ -33,7 +31,6 @@ export const DEFAULT_RECIPE: Recipe = {
   batchSize: 16,
   warmUpPercent: 10,
   pooling: 'mean',
-  width: 384,
 };
 
 /** Lee, Yim and Dharhan's, which is Hugging Face's Trainer with its standard heads. */
@@ -53,7 +50,6 @@ export const ADAX_RECIPE: Recipe = {
   ...DEFAULT_RECIPE,
   rule: 'adax',
   encoderRate: 4e-5,
-  width: undefined,
 };
 
 const ENOUGH_STEPS = 150;
@@ -104,12 +100,7 @@ export async function finetune(
     const [poolerWeight, poolerBias] = newLayer(hidden, hidden, random);
     start.pooler ??= poolerOf(model) ?? { poolerWeight, poolerBias };
   }
-  const encoderRate = recipe.encoderRate * Math.min((recipe.width ?? hidden) / hidden, 1);
-  const trainer = new Trainer(
-    { ...model, weights: start, head, plan },
-    { ...recipe, encoderRate },
-    random,
-  );
+  const trainer = new Trainer({ ...model, weights: start, head, plan }, recipe, random);
   let shrinkage = 1;
   try {
     const batches = planBatches(texts.length, recipe, random);
@@ -124,7 +115,7 @@ export async function finetune(
         weights: rowWeights && rows.map((row) => rowWeights[row]),
       };
       const { loss } = await trainer.step(batch, factor);
-      shrinkage *= 1 - factor * encoderRate * recipe.weightDecay;
+      shrinkage *= 1 - factor * recipe.encoderRate * recipe.weightDecay;
       await checkpoint(job, { ...progress, done: step + 1, loss });
     }
 

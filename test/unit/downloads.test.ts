@@ -121,4 +121,8 @@ test('an index page or a failure passes the turn to the next place, and failures
   await expect(unkeptModel('a/b', busy)('config.json', {})).rejects.toThrow(/config.json.*503/);
   hub.status = 401;
   await expect(source()('config.json', {})).rejects.toThrow('private or gated');
+  const cutOff = () => new URL('data:broken');
+  await expect(
+    keptModel('a/b', [onHub('a/b', origin()), cutOff], shelf)('config.json', {}),
+  ).rejects.toThrow('private or gated');
 });

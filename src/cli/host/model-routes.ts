@@ -2,6 +2,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { messageOf } from '../../compute/faults';
 import { DEFAULT_MODEL, PINNED } from '../../models/catalogue';
+import { isForbidden } from '../../models/download';
 import { TREE } from '../../models/hub';
 import { MODEL_FILES, type FetchJob, type ModelSource } from '../../models/source';
 import { hubSource, modelName, modelSource } from './cache';
@@ -76,7 +77,7 @@ export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
         (error: unknown) => {
           say(messageOf(error));
           if (response.headersSent) response.destroy();
-          else response.writeHead(502).end(messageOf(error));
+          else response.writeHead(isForbidden(error) ? 403 : 502).end(messageOf(error));
         },
       );
   };
