@@ -9,5 +9,11 @@ export default defineConfig({
   timeout: 300_000,
   expect: { timeout: 60_000 },
   reporter: 'list',
-  use: { launchOptions: launchOptions(), screenshot: 'only-on-failure', actionTimeout: 60_000 },
+  // A test that needs the service worker allows it. It would hide requests from the others.
+  use: {
+    serviceWorkers: 'block',
+    launchOptions: launchOptions(),
+    screenshot: 'only-on-failure',
+    actionTimeout: 60_000,
+  },
 });

@@ -1,6 +1,13 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type UserConfig } from 'vite';
-import { devModels, samples, wasmBesideBundle, withoutOnnx } from './scripts/vite-plugins.ts';
+import {
+  contentPolicy,
+  devModels,
+  installable,
+  samples,
+  wasmBesideBundle,
+  withoutOnnx,
+} from './scripts/vite-plugins.ts';
 
 /** Tests and benchmarks have entries of their own, so that none of them ships. */
 const NODE_ENTRIES: Record<string, string> = {
@@ -50,7 +57,7 @@ export default defineConfig(({ mode }): UserConfig => {
   }
   return {
     ...browser(),
-    plugins: [svelte(), withoutOnnx(), samples(), devModels()],
+    plugins: [svelte(), withoutOnnx(), samples(), devModels(), contentPolicy(), installable()],
     optimizeDeps: { entries: ['index.html', 'workers/*.worker.ts'] },
     build: { outDir: 'dist/site' },
   };

@@ -7,6 +7,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
+const VITE = join(ROOT, 'node_modules/vite/bin/vite.js');
 const SOURCES = ['src', 'workers', 'public', 'bench', 'scripts', 'test/gpu', 'test/reference'];
 const SETTINGS = ['index.html', 'vite.config.ts', 'package.json', 'package-lock.json'];
 
@@ -69,14 +70,16 @@ export function setUp(targets) {
     process.exit(1);
   }
   whenChanged('node_modules/.winnow-stamp', ['package-lock.json'], () => {
+    // npm has just installed them, unless this is a global install from git.
+    if (process.env.npm_lifecycle_event === 'prepare' && existsSync(VITE)) return;
     console.error('Installing packages...');
-    npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+    const quietly = ['--no-audit', '--no-fund', '--loglevel=error'];
+    npm(['ci', '--include=dev', '--ignore-scripts', '--global=false', '--prefix=.', ...quietly]);
   });
   for (const target of targets) {
     whenChanged(`dist/.${target}-stamp`, [...SOURCES, ...SETTINGS], () => {
       console.error(`Building ${target}...`);
-      const vite = join(ROOT, 'node_modules/vite/bin/vite.js');
-      run(process.execPath, [vite, 'build', '--mode', target, '--logLevel', 'error'], {
+      run(process.execPath, [VITE, 'build', '--mode', target, '--logLevel', 'error'], {
         env: { ...process.env, NODE_ENV: 'production' },
       });
     });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { emailSample } from './email-sample.ts';
 
 const require = createRequire(import.meta.url);
@@ -61,4 +62,52 @@ export function devModels(): Plugin {
       );
     },
   };
+}
+
+/** The Hub sends its large files from other hosts of its own. Styles are set from scripts, by Svelte and Plot. */
+const POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self' blob:",
+  "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co",
+  "style-src 'self' 'unsafe-inline'",
+  "object-src 'none'",
+  "frame-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** In the page itself, since a static host sends no such header. The dev server needs more than it allows. */
+export function contentPolicy(): Plugin {
+  const attrs = { 'http-equiv': 'Content-Security-Policy', content: POLICY };
+  return {
+    name: 'content-policy',
+    apply: 'build',
+    transformIndexHtml: () => [{ tag: 'meta', attrs, injectTo: 'head-prepend' }],
+  };
+}
+
+/** src/ui/state/offline.svelte.ts registers the service worker. Models are kept by the app, with their digests. */
+export function installable(): Plugin[] {
+  return VitePWA({
+    injectRegister: false,
+    manifest: {
+      ...{ name: 'Winnow', short_name: 'Winnow', start_url: './', scope: './' },
+      description: 'Label texts, find wrong labels and fine-tune BERT on your own machine.',
+      ...{ theme_color: '#1f6f54', background_color: '#f6f5f1' },
+      icons: [192, 512].map((size) => ({
+        src: `icon-${size}.png`,
+        sizes: `${size}x${size}`,
+        type: 'image/png',
+      })),
+    },
+    workbox: {
+      globPatterns: ['**/*.{html,js,css,wasm,svg,csv}'],
+      maximumFileSizeToCacheInBytes: 2 ** 24,
+      ignoreURLParametersMatching: [/./],
+      navigateFallback: null,
+      inlineWorkboxRuntime: true,
+      clientsClaim: true,
+    },
+  });
 }

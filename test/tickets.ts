@@ -31,6 +31,10 @@ export function tickets(count, seed, flipEvery = Infinity) {
   });
 }
 
+export const partlyLabelled = tickets(40, 1).map((row, at) =>
+  at < 30 ? row : { ...row, label: '' },
+);
+
 export const labelled = (rows, column = 'label') => ({
   texts: rows.map(({ text }) => text),
   labels: rows.map((row) => CLASSES.indexOf(row[column])),

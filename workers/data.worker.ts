@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
 import { fileWork } from '../src/project/files';
+import './lifeline';
 
 expose(fileWork);

@@ -1,7 +1,9 @@
 import { expose } from 'comlink';
-import { projectEmbeddings, siteModelOf, webModel } from '../src/project/browser-cache';
+import { projectEmbeddings, projectSnapshots } from '../src/project/browser-cache';
 import { Engine } from '../src/project/engine';
+import { siteModelOf, webModel } from '../src/project/web-models';
 import { workerCompute } from './compute-host';
+import './lifeline';
 
 expose(
   new Engine({
@@ -9,5 +11,6 @@ expose(
     siteModel: siteModelOf,
     model: webModel,
     embeddings: projectEmbeddings,
+    snapshots: projectSnapshots,
   }),
 );

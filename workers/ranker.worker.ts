@@ -4,6 +4,7 @@ import { startBackend, type BackendChoice } from '../src/compute/backend';
 import { Picker } from '../src/project/picker';
 import type { PoolSettings } from '../src/selection/ranker';
 import { workerCompute } from './compute-host';
+import './lifeline';
 
 export type StartRanker = typeof startRanker;
 

@@ -3,11 +3,17 @@ import { messageOf } from '../compute/faults';
 import { nameKey } from '../data/column-names';
 import { chooseColumns, reviewColumns, textColumns, type ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
-import { heldTable, streamTable } from '../data/read-table';
-import { plural, quoted, type Table, type TableStream } from '../data/table';
-import { openFile } from './host/files';
-import { say } from './host/terminal';
+import { readWhole } from '../data/readers/open';
+import type { ReadOptions } from '../data/readers/source';
+import { explained, heldTable, inBatches, plural, quoted } from '../data/table';
+import type { OpenTable, Table } from '../data/table';
+import { withColumns } from '../data/writers/layout';
+import { labelColumns } from '../project/export';
+import { replay } from '../project/label-log';
+import type { WholeProject } from '../project/records';
+import { say, terminalJob } from './host/terminal';
 import type { FileOptions } from './options';
+import { openProject, openSource } from './sources';
 
 /** The columns of a file that is not held are guessed from this many rows. */
 const GUESSING_ROWS = 5000;
@@ -17,27 +23,51 @@ export interface Input extends Dataset {
   columns: ColumnChoice;
 }
 
-async function openTable(path: string, header?: boolean): Promise<Table> {
-  return heldTable(streamTable(path, await openFile(path), header));
+/** A project file says which its columns are, and has classes in an order of its own. */
+interface Read {
+  table: Table;
+  choice?: ColumnChoice;
+  classes?: string[];
+}
+
+const overrulesOf = ({ header, separator }: FileOptions): ReadOptions => ({
+  ...{ header, separator },
+  onProgress: terminalJob().onProgress,
+});
+
+function readTable(path: string, options: FileOptions): Promise<Table> {
+  const overrules = overrulesOf(options);
+  return readWhole(path, () => openSource(path, overrules), overrules);
+}
+
+/** Its rows, with the labels as they stand. */
+function tableOfProject({ record, log, parts: { source } }: WholeProject): Read {
+  const added = labelColumns(replay(source.labels, log), record.classes, source);
+  const table = { ...withColumns(source, added), header: true, notes: [] };
+  const choice = { ...source.choice, label: source.columns.length };
+  return { table, choice, classes: record.classes };
 }
 
 export async function readInput(
   path: string,
   options: FileOptions,
-  knownClasses: readonly string[] | 'no labels' = [],
+  knownClasses?: readonly string[] | 'no labels',
 ): Promise<Input> {
-  return inputOf(path, await openTable(path, options.header), options, knownClasses);
+  const project = await openProject(path);
+  const read: Read = project ? tableOfProject(project) : { table: await readTable(path, options) };
+  return inputOf(path, read, options, knownClasses ?? read.classes ?? []);
 }
 
 /** `part` says that the table has only the file's first rows. */
 function inputOf(
   path: string,
-  table: Table,
+  { table, choice }: Read,
   options: FileOptions,
   knownClasses: readonly string[] | 'no labels',
   part = false,
 ): Input {
-  const columns = chooseColumns(table, options);
+  const isNamed = (options.text ?? options.label ?? options.options) !== undefined;
+  const columns = choice && !isNamed ? choice : chooseColumns(table, options);
   const { problem, notes } = reviewColumns(table, columns);
   for (const note of [...table.notes, ...(part ? [] : notes)]) say(`${path}: ${note}`);
   if (problem) throw new Error(`${path}: ${problem} Name the column of texts with --text.`);
@@ -70,15 +100,15 @@ export async function readTexts(path: string, options: FileOptions): Promise<Inp
 export async function streamTexts(
   path: string,
   options: FileOptions,
-): Promise<{ table: TableStream; columns: ColumnChoice }> {
-  const table = streamTable(path, await openFile(path), options.header);
-  const first = inputOf(
-    path,
-    heldTable(table, GUESSING_ROWS),
-    options,
-    'no labels',
-    table.count > GUESSING_ROWS,
-  );
+): Promise<{ table: OpenTable; columns: ColumnChoice }> {
+  const project = await openProject(path);
+  const { table, read } = await explained(`Cannot read ${path}.`, async () => {
+    const held = project && tableOfProject(project);
+    if (held) return { table: inBatches(held.table), read: held };
+    const open = await openSource(path, { ...overrulesOf(options), streaming: true });
+    return { table: open, read: { table: await heldTable(open, GUESSING_ROWS) } };
+  });
+  const first = inputOf(path, read, options, 'no labels', table.count > read.table.rows.length);
   say(`${path}: ${textsIn(first)}.`);
   return { table, columns: first.columns };
 }
@@ -112,9 +142,11 @@ export async function readTruth(
   of: Input,
   classes: readonly string[],
 ): Promise<Pick<Dataset, 'labels' | 'classes'>> {
-  const guessed = await openTable(path);
+  const guessed = await readTable(path, {});
   const table =
-    guessed.rows.length === of.texts.length ? guessed : await openTable(path, !guessed.header);
+    guessed.rows.length === of.texts.length
+      ? guessed
+      : await readTable(path, { header: !guessed.header });
   if (table.rows.length !== of.texts.length) {
     throw new Error(
       `${path} has ${plural(guessed.rows.length, 'row')}, and must have one for each of the ${of.texts.length} that are valued.`,

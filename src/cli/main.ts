@@ -6,7 +6,9 @@ import { check } from './commands/check';
 import { compare } from './commands/compare';
 import { compareValues } from './commands/compare-values';
 import { embed } from './commands/embed';
+import { exportRows } from './commands/export';
 import { inspect } from './commands/inspect';
+import { pack } from './commands/pack';
 import { predict } from './commands/predict';
 import { serve } from './commands/serve';
 import { train } from './commands/train';
@@ -17,7 +19,18 @@ const program = new Command('winnow')
   .description('Label texts, find wrong labels and fine-tune BERT, all on this machine.')
   .version(version)
   .addCommand(serve, { isDefault: true });
-for (const command of [inspect, embed, compare, train, predict, value, compareValues, check])
+for (const command of [
+  inspect,
+  embed,
+  compare,
+  train,
+  predict,
+  value,
+  compareValues,
+  check,
+  exportRows,
+  pack,
+])
   program.addCommand(command);
 
 // A reader such as `head` may close the pipe early, which is no failure.

@@ -8,6 +8,7 @@ import { checkOutput, type OutputKind } from './output';
 
 export interface FileOptions extends NamedColumns {
   header?: boolean;
+  separator?: string;
 }
 
 export interface ComputeOptions extends FileOptions {
@@ -60,10 +61,16 @@ export function encoderOption(): Option {
   );
 }
 
+function separator(typed: string): string {
+  const mark = { tab: '\t', '\\t': '\t', none: '' }[typed.toLowerCase()] ?? typed;
+  if (/^[^"\r\n]?$/.test(mark)) return mark;
+  throw new InvalidArgumentError('It must be one character, tab or none.');
+}
+
 export function fileCommand(name: string, description: string): Command {
   return new Command(name)
     .description(description)
-    .argument('<file>', 'a CSV, TSV or JSONL file')
+    .argument('<file>', 'a table, a folder or zip of texts, a project file, or hf:owner/name')
     .option('--text <column>', 'the column of texts, or a,b to join several (default: guessed)')
     .option('--label <column>', 'the column of labels (default: guessed)')
     .option(
@@ -72,7 +79,12 @@ export function fileCommand(name: string, description: string): Command {
     )
     .option('--no-options', 'the rows are not multiple choice')
     .option('--header', 'the first row holds column names (default: guessed)')
-    .option('--no-header', 'the first row is data');
+    .option('--no-header', 'the first row is data')
+    .option(
+      '--separator <mark>',
+      'one character, tab, or none for a text a line (default: guessed)',
+      separator,
+    );
 }
 
 export function computeCommand(name: string, description: string): Command {

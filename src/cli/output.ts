@@ -1,6 +1,10 @@
-/** Checks `--out` before the work starts, so that neither an hour's training nor a file is lost. */
+/** `--out`. It is checked before the work starts, so that neither an hour's training nor a file is lost. */
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { formatOf } from '../data/writers/formats';
+import { written, type Sheets } from '../data/writers/write';
+import { writeWhole } from './host/files';
+import { splitPart } from './sources';
 
 export type OutputKind = 'file' | 'folder';
 
@@ -14,9 +18,12 @@ export function checkOutput(path: string, kind: OutputKind, inputs: (string | un
   }
   accessSync(existing, constants.W_OK);
   if (isNew) return;
+  if (/\.winnow$/i.test(path)) throw new Error(`Cannot write ${path}: it is a project file.`);
 
   if (
-    inputs.some((input) => input && existsSync(input) && realpathSync(input) === realpathSync(path))
+    inputs
+      .map((input) => input && splitPart(input).path)
+      .some((input) => input && existsSync(input) && realpathSync(input) === realpathSync(path))
   ) {
     throw new Error(`Cannot write ${path}: it is also an input.`);
   }
@@ -25,3 +32,11 @@ export function checkOutput(path: string, kind: OutputKind, inputs: (string | un
     throw new Error(`Cannot write ${path}: it holds a config.json that Winnow did not write.`);
   }
 }
+
+export const ROWS_OUT = {
+  kind: 'file',
+  description: 'the file to write: CSV, or by its ending .xlsx, .jsonl or .parquet',
+} as const;
+
+export const writeRows = (path: string, sheets: Sheets): Promise<void> =>
+  writeWhole(path, written(formatOf(path), sheets));

@@ -19,5 +19,6 @@ export function capacity(): number {
 }
 
 export function describeBytes(bytes: number): string {
+  if (bytes < 999e3) return `${Math.ceil(bytes / 1e3)} kB`;
   return bytes < 999e6 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }

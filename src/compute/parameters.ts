@@ -7,7 +7,7 @@ import { SPAN_ALIGNMENT, subspan, type Span } from './span';
  * them. Those that take weight decay come first; by convention their names end in `Weight`.
  */
 export class ParameterBlock<Name extends string = string> {
-  readonly values: Span;
+  values: Span;
   /** How many leading values take weight decay. */
   readonly decayed: number;
   private readonly places = new Map<Name, [offset: number, length: number]>();
@@ -48,6 +48,12 @@ export class ParameterBlock<Name extends string = string> {
       packed.subarray(offset, offset + length),
     ]);
     return Object.fromEntries(entries) as Record<Name, Float32Array>;
+  }
+
+  /** Takes what was read from `values` before. */
+  restore(values: Float32Array): void {
+    release(this.values);
+    this.values = lasting(upload(values));
   }
 
   dispose(): void {

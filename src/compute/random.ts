@@ -1,11 +1,11 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { mersenne } from 'pure-rand/generator/mersenne';
+import { mersenne, mersenneFromState } from 'pure-rand/generator/mersenne';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { argmax, sum } from './arrays';
 
 /** The only source of randomness. Whoever starts a job makes one from a seed and passes it down. */
 export class Random {
-  private readonly generator: RandomGenerator;
+  private generator: RandomGenerator;
 
   constructor(seed: number) {
     this.generator = mersenne(seed);
@@ -14,6 +14,14 @@ export class Random {
   /** A generator of its own for each step of a job, so that the job can resume at any step. */
   static from(seed: number, step: number): Random {
     return new Random((new Random(seed).uint32() + Math.imul(step, 0x9e3779b9)) | 0);
+  }
+
+  get state(): readonly number[] {
+    return this.generator.getState();
+  }
+
+  set state(state: readonly number[]) {
+    this.generator = mersenneFromState(state);
   }
 
   /** In [0, 1). */

@@ -16,7 +16,10 @@ export const ANSWER_NAMES = [
 ];
 
 /** Columns that have few values, like labels, and are not labels. */
-export const NOT_LABEL_NAMES = ['split', 'set', 'fold', 'date', 'year', 'lang', 'language'];
+export const NOT_LABEL_NAMES = [
+  ...['split', 'set', 'fold', 'date', 'year', 'lang', 'language'],
+  ...['annotator', 'labelsource', 'comments'],
+];
 
 /** Makes names that differ only in case, spacing or underscores equal. */
 export function nameKey(name: string): string {

@@ -1,5 +1,6 @@
 /** Which columns hold the text, which the label, and which any options. */
 import { ANSWER_NAMES, LABEL_NAMES, nameKey, NOT_LABEL_NAMES, TEXT_NAMES } from './column-names';
+import { classesIn } from './label-cell';
 import { guessOptions, guessQuestion, readQuestions } from './questions';
 import { plural, quoted, type Table } from './table';
 
@@ -55,6 +56,8 @@ function sampleOf(table: Table, column: number): string[] {
 
 /** A column with a usual name for labels, and with labels in it if there is such a one. */
 function namedLabels(table: Table, others: number[], usual: string[]): number | undefined {
+  const stated = others.find((column) => table.columns[column] === table.labelsIn);
+  if (stated !== undefined) return stated;
   const keys = table.columns.map(nameKey);
   // In Winnow's own export, `label` is the current label, and any other column an older one.
   const names = keys.includes('labelsource') ? ['label'] : usual;
@@ -82,7 +85,9 @@ function likeliestText(table: Table, others: number[]): number {
   const plain = others.find((column) => keys[column] === 'text');
   if (plain !== undefined) return plain;
   const named = others.filter((column) => TEXT_NAMES.some((name) => keys[column].endsWith(name)));
-  const candidates = named.length > 0 ? named : others;
+  // A list or an object may have more letters than the text has.
+  const untyped = others.filter((column) => !table.typed?.includes(table.columns[column]));
+  const candidates = [named, untyped].find(({ length }) => length > 0) ?? others;
   const letters = candidates.map(
     (column) => [...new Set(sampleOf(table, column))].join('').replace(/\P{L}/gu, '').length,
   );
@@ -170,6 +175,13 @@ export function reviewColumns(
   if (empty > 0) notes.push(`Kept ${plural(empty, 'row')} with no text in ${name}.`);
   const mark = label !== null && rows.find((row) => MISSING_MARK.test(row[label].trim()))?.[label];
   if (mark) notes.push(`"${mark}" is read as a class. If it means no label, empty those cells.`);
+  const several =
+    label === null ? 0 : rows.filter((row) => classesIn(row[label]).length > 1).length;
+  if (several > 0 && !choice.options)
+    notes.push(`Several labels are on ${plural(several, 'row')}. Each combination is one class.`);
+  const source = columns.indexOf('label_source');
+  const guesses = label === null ? 0 : rows.filter((row) => row[source] === 'model').length;
+  if (guesses > 0) notes.push(`A model gave the labels of ${plural(guesses, 'row')}.`);
   const subject = columns.findIndex((column) => /^(subject|title|headline)$/i.test(column));
   if (subject >= 0 && subject !== label && !texts.includes(subject) && !choice.options) {
     notes.push(`The column "${columns[subject]}" is not part of the text. It can be joined to it.`);

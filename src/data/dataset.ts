@@ -1,5 +1,6 @@
 import { textColumns, type ColumnChoice } from './columns';
 import type { Item } from './item';
+import { classesIn, joinClasses } from './label-cell';
 import { questionText, readQuestions } from './questions';
 import type { Table } from './table';
 
@@ -37,7 +38,9 @@ export function toDataset(
   const texts = table.rows.map((row) => joinedText(row, choice));
   if (options) return readQuestions(table.rows, texts, { options, label });
 
-  const cells = table.rows.map((row) => (label === null ? '' : tidyClassName(row[label])));
+  const cells = table.rows.map((row) =>
+    label === null ? '' : tidyClassName(joinClasses(classesIn(row[label]))),
+  );
   const counts = new Map<string, number>();
   for (const cell of cells) if (cell) counts.set(cell, (counts.get(cell) ?? 0) + 1);
 

@@ -37,7 +37,8 @@ function pythonToJson(cell: string): string {
   });
 }
 
-function parsed(cell: string): unknown {
+/** JSON, or the same as Python prints it. Undefined if it is neither. */
+export function parsed(cell: string): unknown {
   const attempt = (text: string): unknown => {
     try {
       return JSON.parse(text);

@@ -1,17 +1,69 @@
-/** A file as it was read. Every cell is text, exactly as written, so ids keep their zeros. */
-export interface Table {
+/** What is known of a table apart from its rows. Every cell is text, exactly as written, so ids keep their zeros. */
+export interface TableHead {
   columns: string[];
-  rows: string[][];
   /** Whether the column names came from the file. */
   header: boolean;
   /** Whatever was left out or interpreted on the way, in words for the user. */
   notes: string[];
+  /** The columns that held numbers, booleans, lists or objects. Each of their cells is JSON, or empty. */
+  typed?: string[];
+  /** The column of labels, where the format says which it is. */
+  labelsIn?: string;
+  /** Where it is one of several sheets, files or splits. */
+  parts?: { names: string[]; chosen: string };
+  /** What had to be guessed, and so can be overruled. */
+  guessed?: ('header' | 'separator')[];
+}
+
+export interface Table extends TableHead {
+  rows: string[][];
 }
 
 /** A table that is not held in memory. The whole file has been checked, and `rows` reads it again. */
-export interface TableStream extends Omit<Table, 'rows'> {
+export interface TableStream extends TableHead {
   count: number;
   rows: () => Iterable<string[]>;
+}
+
+/** The same for any format, some of which can only be read by waiting. */
+export interface OpenTable extends TableHead {
+  count: number;
+  batches: () => AsyncIterable<string[][]> | Iterable<string[][]>;
+}
+
+export const BATCH_ROWS = 512;
+
+export function inBatches(table: Table | TableStream): OpenTable {
+  const { rows, ...head } = table;
+  return {
+    ...head,
+    count: 'count' in table ? table.count : rows.length,
+    batches: () => batchesOf(Array.isArray(rows) ? rows : rows(), BATCH_ROWS),
+  };
+}
+
+export function mapRows(table: OpenTable, change: (row: string[]) => string[]): OpenTable {
+  return {
+    ...table,
+    async *batches() {
+      for await (const rows of table.batches()) yield rows.map(change);
+    },
+  };
+}
+
+/** The table with all its rows, or with its first batches once they come to `enough`. */
+export async function heldTable(
+  { batches, count, ...head }: OpenTable,
+  enough = count,
+  onRows?: (done: number) => void,
+): Promise<Table> {
+  const rows: string[][] = [];
+  for await (const batch of batches()) {
+    rows.push(...batch);
+    onRows?.(rows.length);
+    if (rows.length >= enough && enough < count) break;
+  }
+  return { ...head, rows };
 }
 
 export function* batchesOf<T>(items: Iterable<T>, size: number): Generator<T[]> {
@@ -50,4 +102,13 @@ export function quoted(names: readonly string[]): string {
 export function excerpt(text: string, length: number): string {
   const characters = [...text.slice(0, 2 * length + 1)];
   return characters.length > length ? `${characters.slice(0, length).join('')}…` : text;
+}
+
+/** Runs `work`, and starts the message of any failure with `context`. */
+export async function explained<T>(context: string, work: () => Promise<T> | T): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Error(`${context} ${(error as Error).message}`, { cause: error });
+  }
 }

@@ -87,10 +87,27 @@ async function fromFirst(
   return undefined;
 }
 
-/** For a model that the site alone has. It may change, so nothing is kept. */
 export function unkeptModel(id: string, place: Place): ModelSource {
   return (file, job) =>
     fromFirst(id, file, [place], job, (url) => downloadUnlisted(url, file, job));
+}
+
+/** Weights come last. With those here, any other file is here too or does not exist. */
+const isComplete = async (shelf: Shelf): Promise<boolean> =>
+  (await Promise.all(WEIGHT_FILES.map((name) => shelf.has(name)))).includes(true);
+
+/** For a model that the site alone has. It may change, so what is kept serves only when the site does not. */
+export function sitesOwnModel(id: string, place: Place, shelf: Shelf): ModelSource {
+  return async (file, job) => {
+    try {
+      const bytes = await unkeptModel(id, place)(file, job);
+      await (bytes ? shelf.put(file, bytes) : shelf.remove(file));
+      return bytes;
+    } catch (error) {
+      if (job.signal?.aborted || !(await isComplete(shelf))) throw error;
+      return shelf.get(file);
+    }
+  };
 }
 
 export function keptModel(id: string, places: Place[], shelf: Shelf): ModelSource {
@@ -105,15 +122,10 @@ export function keptModel(id: string, places: Place[], shelf: Shelf): ModelSourc
   const treeOf = (): Promise<Uint8Array | undefined> =>
     (tree ??= shelf.get(TREE).then((kept) => kept ?? fetchTree().catch(() => undefined)));
 
-  const unlisted: ModelSource = async (file, job) => {
-    // Weights come last. With those here, any other file is here too or does not exist, and no network is needed.
-    const complete = (await Promise.all(WEIGHT_FILES.map((name) => shelf.has(name)))).includes(
-      true,
-    );
-    return complete
+  const unlisted: ModelSource = async (file, job) =>
+    (await isComplete(shelf))
       ? undefined
       : fromFirst(id, file, places, job, (url) => downloadUnlisted(url, file, job));
-  };
 
   return async (file, job) => {
     const listed = PINNED.has(id) ? undefined : await treeOf();

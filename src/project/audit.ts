@@ -4,13 +4,15 @@
  * would come from the easy rows that the strategy had left.
  */
 import type { LabelState } from './label-log';
+import { interleaved } from './order';
 
 const EVERY = 10;
 const MOST = 200;
 
-/** `order` is the project's random order of rows. */
-export function auditReserve(order: readonly number[]): Set<number> {
-  return new Set(order.slice(0, EVERY * MOST).filter((_, at) => at % EVERY === EVERY - 1));
+/** `files` has each file's rows in their random order. Rows that are added later get their share. */
+export function auditReserve(files: readonly number[][]): Set<number> {
+  const tenths = files.map((rows) => rows.filter((_, at) => at % EVERY === EVERY - 1));
+  return new Set(interleaved(tenths).slice(0, MOST));
 }
 
 export function isAuditDue({ asked }: LabelState): boolean {

@@ -20,15 +20,18 @@ export function withClassesOf(own: readonly string[], model: readonly string[]):
   return [...own, ...model.filter((name) => !keys.has(classKey(name)))];
 }
 
-/** Its labels may be spelled as in the project's file, or as the user renamed them. */
-export function asTrustedFile(
-  name: string,
-  dataset: Dataset,
-  { classes, fileClasses }: Pick<ProjectRecord, 'classes' | 'fileClasses'>,
-): TrustedFile {
-  const indices = new Map(
+export const MOST_CLASSES = 500;
+
+type Named = Pick<ProjectRecord, 'classes' | 'fileClasses'>;
+
+/** By `classKey`. A label may be spelled as in the project's file, or as the user renamed it. */
+export const classIndices = ({ classes, fileClasses }: Named): Map<string, number> =>
+  new Map(
     [classes, fileClasses].flatMap((names) => names.map((n, at) => [classKey(n), at] as const)),
   );
+
+export function asTrustedFile(name: string, dataset: Dataset, record: Named): TrustedFile {
+  const indices = classIndices(record);
   const { texts, labels } = labelledPart(dataset);
   if (labels.length === 0) {
     throw new Error(`Found no labels in ${name}. Name their column "label".`);

@@ -10,7 +10,7 @@ import { giveWay, type Job, type Progress } from '../compute/job';
 import type { ColumnChoice } from '../data/columns';
 import { isQuestion, stemOf, type Item } from '../data/item';
 import type { Table } from '../data/table';
-import { BYTE_ORDER_MARK } from '../data/write-csv';
+import type { AddedColumns } from '../data/writers/layout';
 import { likeliest, type Prediction } from '../evaluation/metrics';
 import { compare, comparisonKey, type Comparison } from '../experiments/compare';
 import { estimate } from '../experiments/estimate';
@@ -23,21 +23,21 @@ import { writeModel } from '../models/export';
 import { readTrainedModel } from '../models/model';
 import { fetchModel, type ModelSource } from '../models/source';
 import type { Reading } from '../models/tokenizer/tokenizer';
-import { lengthText } from '../reports/length-text';
 import type { EmbeddedRows } from '../selection/ranker';
 import type { EmbeddingStore } from '../training/embedder';
-import { modelFeatures, predict, withRunning } from '../training/features';
+import { modelFeatures, predict } from '../training/features';
 import { loadBase, type Base } from '../training/learners';
 import { machinePace } from '../training/pace';
+import type { SnapshotStore } from '../training/snapshots';
 import type { ValuationSettings } from '../valuation/catalogue';
 import { valuationSeconds } from '../valuation/forecast';
 import { checkHealth, type Examined, type Health } from '../valuation/health';
 import type { Study } from '../valuation/study';
 import { Valuer, type Findings, type ValuationRequest } from '../valuation/valuer';
 import { blobSource, fromBlobs, toBlobs } from './blobs';
-import type { SiteModel } from './browser-cache';
-import { finetuneOn, headFiles, teach, type FinetuneOptions, type Lesson } from './lessons';
-import { predictedCsv } from './predictions';
+import type { TrainingRun } from './browser-cache';
+import { finetuneOn, headFiles, teach, type Lesson } from './lessons';
+import { predictTable } from './predictions';
 import type {
   ComparisonRecord,
   ComparisonSettings,
@@ -45,12 +45,14 @@ import type {
   FinetunedRecord,
   ValueComparisonRecord,
 } from './records';
+import type { SiteModel } from './web-models';
 
 export interface EngineHost {
   compute: ComputeHost;
   siteModel(site: string): Promise<SiteModel>;
   model(site: string, id: string, isSitesOwn: boolean): ModelSource;
   embeddings(project: string): EmbeddingStore;
+  snapshots(project: string, base: string, run: TrainingRun): SnapshotStore;
 }
 
 export type ComparisonRequest = Omit<ComparisonSettings, 'testFile'> &
@@ -73,6 +75,7 @@ export interface LoadedModel extends Reading {
 export type Ticket = [id: number, onProgress: (progress: Progress) => void];
 
 export class Engine {
+  private project!: string;
   private base!: Base;
   private valuer!: Valuer;
   private open!: (id: string, job: Job) => Promise<Base>;
@@ -97,6 +100,7 @@ export class Engine {
     { id, own, chunks: whole }: EncoderRecord,
     ...ticket: Ticket
   ): Promise<LoadedModel> {
+    this.project = project;
     const store = this.host.embeddings(project);
     const fetchBase = async (source: ModelSource, name: string, job: Job): Promise<Base> =>
       loadBase(await fetchModel(source, job), store, { name, chunks: whole });
@@ -216,8 +220,12 @@ export class Engine {
     );
   }
 
-  finetune(lesson: Lesson, options: FinetuneOptions, ...ticket: Ticket): Promise<FinetunedRecord> {
-    return this.run(ticket, (job) => finetuneOn(this.base, lesson, options, job));
+  /** It goes on from a snapshot, if the same run left one. */
+  finetune(run: TrainingRun, unlabelled: Item[], ...ticket: Ticket): Promise<FinetunedRecord> {
+    const snapshots = this.host.snapshots(this.project, this.base.fingerprint, run);
+    return this.run(ticket, (job) =>
+      finetuneOn(this.base, { ...run.lesson, unlabelled }, { ...run.options, snapshots }, job),
+    );
   }
 
   headFiles(lesson: Lesson, ...ticket: Ticket): Promise<Record<string, Blob>> {
@@ -232,27 +240,16 @@ export class Engine {
     return { ...rest, 'README.md': files['README.md'] ?? card };
   }
 
-  /** A file's rows with a model's predictions, as CSV. It needs no project. */
+  /** The columns of a model's predictions for a file's rows. It needs no project. */
   predictFile(
     files: Record<string, Blob>,
-    table: Pick<Table, 'columns' | 'rows'>,
+    table: Table,
     choice: ColumnChoice,
     ...ticket: Ticket
-  ): Promise<{ csv: Blob; note?: string }> {
-    return this.run(ticket, async (job) => {
-      const model = readTrainedModel(await fromBlobs(files));
-      const [rows, tally, parts] = [table.rows.length, { tooLong: 0 }, [BYTE_ORDER_MARK]];
-      await withRunning(model, async (running) => {
-        const stream = { columns: table.columns, count: rows, rows: () => table.rows };
-        for await (const part of predictedCsv(running, stream, choice, tally, job))
-          parts.push(part);
-      });
-      const note = lengthText(
-        { ...tally, rows, questions: !!choice.options },
-        model.tokenizer.reading,
-      );
-      return { csv: new Blob(parts, { type: 'text/csv' }), note };
-    });
+  ): Promise<{ added: AddedColumns; note?: string }> {
+    return this.run(ticket, async (job) =>
+      predictTable(readTrainedModel(await fromBlobs(files)), table, choice, job),
+    );
   }
 
   predictWithHead(lesson: Lesson, texts: Item[], ...ticket: Ticket): Promise<Prediction[]> {

@@ -1,21 +1,30 @@
 /** The columns that Winnow adds to a user's rows, the same from the app and the command line. */
+import type { AddedColumns } from '../data/writers/layout';
 import type { Prediction } from '../evaluation/metrics';
 import type { LabelState } from './label-log';
-import type { RowValues } from './records';
+import type { RowValues, SourceRecord, WholeProject } from './records';
 
-export type AddedColumns = Record<string, string[]>;
-
+/** `guesses` are a model's class names, for the rows that have no label and were not dropped. */
 export function labelColumns(
   { labels, decided, dropped }: LabelState,
   classes: readonly string[],
+  { columns, rows }: Pick<SourceRecord, 'columns' | 'rows'>,
+  guesses?: readonly string[],
 ): AddedColumns {
-  const sourceOf = (label: number | null, row: number): string => {
-    if (label === null) return dropped.has(row) ? 'dropped' : '';
-    return decided.has(row) ? 'person' : 'file';
-  };
+  // An export that was opened again still knows where its labels came from.
+  const earlier = columns.indexOf('label_source');
+  const sources = labels.map((label, row) => {
+    if (dropped.has(row)) return 'dropped';
+    if (label === null) return guesses ? 'model' : '';
+    if (decided.has(row)) return 'person';
+    return earlier >= 0 && /^(person|model)$/.test(rows[row][earlier])
+      ? rows[row][earlier]
+      : 'file';
+  });
+  const guessOf = (row: number): string => (sources[row] === 'model' ? guesses![row] : '');
   return {
-    label: labels.map((label) => (label === null ? '' : classes[label])),
-    label_source: labels.map(sourceOf),
+    label: labels.map((label, row) => (label === null ? guessOf(row) : classes[label])),
+    label_source: sources,
   };
 }
 
@@ -49,4 +58,22 @@ export function valuationColumns(
     columns.suggested_label[row] = classes[suggestions[at]];
   });
   return columns;
+}
+
+/** All that an export of a project adds. With `fill`, rows that have no label take the prediction. */
+export function projectColumns(
+  { record, parts }: Omit<WholeProject, 'log'>,
+  state: LabelState,
+  { predicted, fill }: { predicted?: AddedColumns; fill?: boolean } = {},
+): AddedColumns {
+  return {
+    ...labelColumns(
+      state,
+      record.classes,
+      parts.source,
+      fill ? predicted?.predicted_label : undefined,
+    ),
+    ...predicted,
+    ...(parts.values && valuationColumns(parts.values, state.labels, record.classes)),
+  };
 }

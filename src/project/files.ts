@@ -2,21 +2,56 @@
 import { zipSync } from 'fflate';
 import { chooseColumns, type ColumnChoice } from '../data/columns';
 import { findJunk } from '../data/junk';
-import { readTable } from '../data/read-table';
-import type { Table } from '../data/table';
+import { checkSize } from '../data/limits';
+import { dataSetId, openDataSet } from '../data/readers/hub';
+import { openTable, readWhole } from '../data/readers/open';
+import { inMemory, type ReadOptions } from '../data/readers/source';
+import type { OpenTable, Table } from '../data/table';
 import { traitsOf } from '../data/traits';
-import { BYTE_ORDER_MARK, writeCsv } from '../data/write-csv';
+import type { Format } from '../data/writers/formats';
+import type { AddedColumns, Sheet } from '../data/writers/layout';
+import { sheetsOf, writtenBlob } from '../data/writers/write';
 import { bytesOf, fromBlobs } from './blobs';
-import { lookUpModel, openModel } from './own-model';
+import { lookUpModel, openModel, type Picked } from './own-model';
+import { packProject } from './packing';
+import { readProjectFile, writeProjectFile } from './project-file/contents';
+import type { PackedSource, WholeProject } from './records';
+
+/** Where rows come from: a file, a folder's files, or the data set on the Hub that `name` names. */
+export interface Origin {
+  name: string;
+  from: Blob | Picked[] | 'hub';
+}
+
+export type Overrules = Pick<ReadOptions, 'header' | 'separator' | 'part'>;
 
 export interface OpenedFile {
   table: Table;
   choice: ColumnChoice;
 }
 
+async function openOrigin({ name, from }: Origin, options: ReadOptions): Promise<OpenTable> {
+  if (from === 'hub') return openDataSet(dataSetId(name), options);
+  if (Array.isArray(from)) {
+    const entries = from.map(({ path, file }) => ({
+      path,
+      size: file.size,
+      bytes: () => bytesOf(file),
+    }));
+    return openTable(name, entries, options);
+  }
+  checkSize(from.size, 'is');
+  return openTable(name, inMemory(await bytesOf(from)), options);
+}
+
 export const fileWork = {
-  async open(file: File, header?: boolean): Promise<OpenedFile> {
-    const table = readTable(file.name, await bytesOf(file), header);
+  async open(
+    origin: Origin,
+    overrules: Overrules = {},
+    onProgress?: ReadOptions['onProgress'],
+  ): Promise<OpenedFile> {
+    const options = { ...overrules, onProgress };
+    const table = await readWhole(origin.name, () => openOrigin(origin, options), options);
     return { table, choice: chooseColumns(table) };
   },
 
@@ -24,9 +59,14 @@ export const fileWork = {
   openModel,
   lookUpModel,
   traitsOf,
+  writeProjectFile,
 
-  csv(...args: Parameters<typeof writeCsv>): Blob {
-    return new Blob([BYTE_ORDER_MARK, writeCsv(...args)], { type: 'text/csv' });
+  async readProjectFile(file: Blob, passphrase?: string): Promise<WholeProject<PackedSource>> {
+    return packProject(await readProjectFile(file, passphrase));
+  },
+
+  rows(format: Format, table: Sheet, added: AddedColumns): Promise<Blob> {
+    return writtenBlob(format, sheetsOf(table, added));
   },
 
   /** Stored, not deflated: weights hardly compress. */

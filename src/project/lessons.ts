@@ -37,9 +37,9 @@ export interface Lesson {
   seed: number;
 }
 
-export type Tuning = Pick<TrainingSettings, 'epochs' | 'topLayers'>;
+type Tuning = Pick<TrainingSettings, 'epochs' | 'topLayers' | 'snapshots'>;
 
-export interface FinetuneOptions extends Tuning {
+export interface FinetuneOptions extends Omit<Tuning, 'snapshots'> {
   holdBack: boolean;
 }
 
@@ -145,7 +145,7 @@ export async function headFiles(
 export async function finetuneOn(
   base: Base,
   lesson: Lesson,
-  { holdBack, ...tuning }: FinetuneOptions,
+  { holdBack, ...tuning }: FinetuneOptions & Tuning,
   job: Job,
 ): Promise<FinetunedRecord> {
   const random = new Random(lesson.seed);

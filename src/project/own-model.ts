@@ -7,9 +7,9 @@ import { listingOf, TREE } from '../models/hub';
 import { mostTokens, readModel } from '../models/model';
 import { fetchModel, requiredFile, WEIGHT_FILES, type ModelSource } from '../models/source';
 import { blobSource, bytesOf, toBlobs } from './blobs';
-import { webModel } from './browser-cache';
 import type { Sketch } from './encoder-advice';
 import type { EncoderRecord } from './records';
+import { webModel } from './web-models';
 
 export interface OwnModel extends Required<Pick<EncoderRecord, 'own'>>, Sketch {
   /** If Winnow trained it. */

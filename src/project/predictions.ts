@@ -3,16 +3,13 @@ import { messageOf } from '../compute/faults';
 import type { Job } from '../compute/job';
 import type { ColumnChoice } from '../data/columns';
 import { toDataset, type Dataset } from '../data/dataset';
-import { batchesOf, type TableStream } from '../data/table';
-import { writeCsv } from '../data/write-csv';
+import { inBatches, type OpenTable, type Table } from '../data/table';
+import type { AddedColumns } from '../data/writers/layout';
 import { likeliest } from '../evaluation/metrics';
 import type { TrainedModel } from '../models/model';
-import type { Running } from '../training/features';
+import { lengthText } from '../reports/length-text';
+import { withRunning, type Running } from '../training/features';
 import { predictionColumns } from './export';
-
-const ROWS_AT_ONCE = 512;
-
-export type Rows = Pick<TableStream, 'columns' | 'rows' | 'count'>;
 
 function textsOf(rows: string[][], choice: ColumnChoice, before: number): Dataset {
   try {
@@ -23,17 +20,17 @@ function textsOf(rows: string[][], choice: ColumnChoice, before: number): Datase
   }
 }
 
-/** Yields the CSV in parts. `tally` counts the rows that are longer than the model's length. */
-export async function* predictedCsv(
+/** `tally` counts the rows that are longer than the model's length. */
+export async function* predictedBatches(
   running: Running<TrainedModel>,
-  table: Rows,
+  table: OpenTable,
   choice: ColumnChoice,
   tally: { tooLong: number },
   job: Job,
-): AsyncGenerator<string> {
+): AsyncGenerator<{ rows: string[][]; added: AddedColumns }> {
   const { tokenizer, classifier } = running.model;
   let before = 0;
-  for (const rows of batchesOf(table.rows(), ROWS_AT_ONCE)) {
+  for await (const rows of table.batches()) {
     const { texts, classes } = textsOf(rows, choice, before);
     const probabilities = await running.predict(texts, {
       signal: job.signal,
@@ -49,7 +46,23 @@ export async function* predictedCsv(
       likeliest(probabilities),
       choice.options ? classes : classifier.classes,
     );
-    yield writeCsv({ columns: table.columns, rows }, added, before === 0);
+    yield { rows, added };
     before += rows.length;
   }
+}
+
+/** `note` says how many texts were too long, if any were. */
+export async function predictTable(
+  model: TrainedModel,
+  table: Table,
+  choice: ColumnChoice,
+  job: Job,
+): Promise<{ added: AddedColumns; note?: string }> {
+  const [whole, tally] = [{} as Record<string, string[]>, { tooLong: 0 }];
+  await withRunning(model, async (running) => {
+    for await (const { added } of predictedBatches(running, inBatches(table), choice, tally, job))
+      for (const [name, cells] of Object.entries(added)) (whole[name] ??= []).push(...cells);
+  });
+  const lengths = { ...tally, rows: table.rows.length, questions: !!choice.options };
+  return { added: whole, note: lengthText(lengths, model.tokenizer.reading) };
 }

@@ -1,6 +1,7 @@
 /** What a project stores. These shapes are a released format: docs/formats.md has the rules. */
 import type { Matrix } from '../compute/arrays';
 import type { ColumnChoice } from '../data/columns';
+import type { Table } from '../data/table';
 import type { Score } from '../evaluation/metrics';
 import type { Plan, Point } from '../experiments/plan';
 import type { Trial, ValuePlan } from '../experiments/values/plan';
@@ -9,6 +10,8 @@ import type { LabelledTexts } from '../training/examples';
 import type { ValuationSettings } from '../valuation/catalogue';
 import type { Doubts } from '../valuation/doubts';
 import type { Valuation } from '../valuation/method';
+import type { Lock } from './project-file/envelope';
+import type { LogEntry } from './label-log';
 
 export interface ProjectRecord {
   id: string;
@@ -22,12 +25,24 @@ export interface ProjectRecord {
   seed: number;
 }
 
-/** The file as it was read. It never changes. */
-export interface SourceRecord {
-  columns: string[];
-  rows: string[][];
+/** The file as it was read. Rows and columns are only ever added, at the end. */
+export interface SourceRecord extends Pick<Table, 'columns' | 'rows' | 'typed'> {
   choice: ColumnChoice;
   labels: (number | null)[];
+  /** The files that were added later, in order. */
+  additions?: { name: string; rows: number }[];
+}
+
+/** As it is stored. Each blob is a JSON list of rows. The first releases stored `rows` itself. */
+export type PackedSource = Omit<SourceRecord, 'rows'> & { packed: Blob[] };
+
+/** A file on the user's disk that is kept up to date. It belongs to this browser alone. */
+export interface KeptFileRecord {
+  handle: FileSystemFileHandle;
+  withModel: boolean;
+  lock?: Lock;
+  /** The file's time after Winnow last wrote it. */
+  modified: number;
 }
 
 export interface TrustedFile extends LabelledTexts {
@@ -130,4 +145,11 @@ export interface Parts {
   valueComparison: ValueComparisonRecord;
   training: { robust: boolean };
   encoder: EncoderRecord;
+  keptFile: KeptFileRecord;
+}
+
+export interface WholeProject<Source = SourceRecord> {
+  record: ProjectRecord;
+  log: LogEntry[];
+  parts: Partial<Omit<Parts, 'source'>> & { source: Source };
 }

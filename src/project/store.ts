@@ -1,18 +1,25 @@
-/** Projects in IndexedDB. A write resolves only once it is on disk. */
+/** Projects in IndexedDB. A write resolves only once it is on disk, and is whole or not at all. */
 import { Dexie, type Table } from 'dexie';
+import { withRoom } from './browser-cache';
 import type { Decision, LogEntry } from './label-log';
-import type { Parts, ProjectRecord } from './records';
-
-export interface StoredProject {
-  record: ProjectRecord;
-  log: LogEntry[];
-  parts: Pick<Parts, 'source'> & Partial<Parts>;
-}
+import { packSource, unpackSource } from './packing';
+import type { PackedSource, Parts, ProjectRecord, SourceRecord, WholeProject } from './records';
 
 interface PartRecord {
   project: string;
   name: keyof Parts;
-  value: Parts[keyof Parts];
+  value: Parts[keyof Parts] | PackedSource;
+}
+
+/** Roughly, with its place in the index. */
+const LOG_ENTRY_BYTES = 200;
+
+function bytesIn(value: unknown): number {
+  if (value instanceof Blob) return value.size;
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  if (typeof value === 'string') return value.length;
+  if (typeof value !== 'object' || !value) return typeof value === 'number' ? 4 : 1;
+  return Object.values(value).reduce((all: number, inner) => all + bytesIn(inner), 0);
 }
 
 export class ProjectStore {
@@ -37,49 +44,89 @@ export class ProjectStore {
     return this.projects.orderBy('created').reverse().toArray();
   }
 
-  async create(record: ProjectRecord, parts: StoredProject['parts']): Promise<void> {
-    await this.database.transaction('rw', this.projects, this.parts, async () => {
+  /** The log's entries get new ids, in the same order. */
+  create({ record, log, parts }: WholeProject<PackedSource>): Promise<void> {
+    const project = record.id;
+    return this.write(async () => {
       await this.projects.add(record);
       for (const name of Object.keys(parts) as (keyof Parts)[])
-        await this.setPart(record.id, name, parts[name]);
+        if (parts[name]) await this.parts.add({ project, name, value: parts[name] });
+      const first = ((await this.log.toCollection().lastKey()) as number | undefined) ?? 0;
+      const ids = new Map(log.map(({ id }, at) => [id, first + 1 + at]));
+      await this.log.bulkAdd(
+        log.map((entry) => ({
+          ...{ ...entry, project, id: ids.get(entry.id) },
+          ...(entry.kind === 'undo' && { target: ids.get(entry.target) }),
+        })),
+      );
     });
   }
 
-  async open(project: string): Promise<StoredProject> {
+  async open(project: string): Promise<WholeProject> {
     const record = await this.projects.get(project);
     if (!record) throw new Error('This browser holds no such project.');
-    const parts = await this.parts.where({ project }).toArray();
-    const entries = parts.map(({ name, value }) => [name, value]);
+    const stored = await this.parts.where({ project }).toArray();
+    const parts = Object.fromEntries(
+      stored.map(({ name, value }) => [name, value]),
+    ) as WholeProject<PackedSource | SourceRecord>['parts'];
     return {
       record,
       log: await this.log.where({ project }).sortBy('id'),
-      parts: Object.fromEntries(entries) as StoredProject['parts'],
+      parts: { ...parts, source: await unpackSource(parts.source) },
     };
   }
 
-  async append(project: string, decision: Decision): Promise<LogEntry> {
-    const entry = { ...decision, project, time: Date.now() };
-    return { ...entry, id: await this.log.add(entry) };
+  async bytesOf(project: string): Promise<number> {
+    const entries = await this.log.where({ project }).count();
+    return bytesIn(await this.parts.where({ project }).toArray()) + entries * LOG_ENTRY_BYTES;
   }
 
-  async setClasses(project: string, classes: string[]): Promise<void> {
-    await this.projects.update(project, { classes });
+  append(project: string, decision: Decision): Promise<LogEntry> {
+    return this.write(async () => {
+      // The site's data may have been cleared while the page was open.
+      if (!(await this.projects.get(project)))
+        throw new Error('The browser no longer holds this project. Save it as a project file.');
+      const entry = { ...decision, project, time: Date.now() };
+      return { ...entry, id: await this.log.add(entry) };
+    });
+  }
+
+  async update(
+    project: string,
+    changes: Partial<Pick<ProjectRecord, 'name' | 'classes'>>,
+  ): Promise<void> {
+    await this.write(() => this.projects.update(project, changes));
+  }
+
+  /** For added rows. */
+  setSource(record: ProjectRecord, source: SourceRecord): Promise<void> {
+    const value = packSource(source);
+    return this.write(async () => {
+      await this.projects.put(record);
+      await this.parts.put({ project: record.id, name: 'source', value });
+    });
   }
 
   /** Undefined removes the part. */
-  async setPart<Name extends keyof Parts>(
+  setPart<Name extends Exclude<keyof Parts, 'source'>>(
     project: string,
     name: Name,
     value: Parts[Name] | undefined,
   ): Promise<void> {
-    await (value ? this.parts.put({ project, name, value }) : this.parts.delete([project, name]));
+    return this.write(async () => {
+      await (value ? this.parts.put({ project, name, value }) : this.parts.delete([project, name]));
+    });
   }
 
-  async delete(project: string): Promise<void> {
-    await this.database.transaction('rw', this.projects, this.parts, this.log, async () => {
+  delete(project: string): Promise<void> {
+    return this.write(async () => {
       await this.projects.delete(project);
       await this.parts.where({ project }).delete();
       await this.log.where({ project }).delete();
     });
+  }
+
+  private write<T>(work: () => Promise<T>): Promise<T> {
+    return withRoom(() => this.database.transaction('rw', this.database.tables, work));
   }
 }

@@ -10,6 +10,7 @@ import { asTable } from '../models/word-table';
 import { requireLearnable, type WeightedTexts } from './examples';
 import { planTraining } from './memory-plan';
 import { warmUpThenDecay } from './optimiser';
+import { Snapshots, type SnapshotStore } from './snapshots';
 import { Trainer, type TrainerSettings } from './trainer';
 
 export interface Recipe extends TrainerSettings {
@@ -75,12 +76,13 @@ interface Tuning {
   random: Random;
   /** The last layer to go on from, in place of a random one. */
   head?: Head;
+  snapshots?: SnapshotStore;
 }
 
 export async function finetune(
   model: Model,
   { texts, labels, weights: rowWeights }: WeightedTexts,
-  { classes, recipe, random, head: earlierHead }: Tuning,
+  { classes, recipe, random, head: earlierHead, snapshots: store }: Tuning,
   job: Job = {},
 ): Promise<TrainedModel> {
   if (!earlierHead) requireLearnable({ texts, labels });
@@ -101,28 +103,38 @@ export async function finetune(
     start.pooler ??= poolerOf(model) ?? { poolerWeight, poolerBias };
   }
   const trainer = new Trainer({ ...model, weights: start, head, plan }, recipe, random);
-  let shrinkage = 1;
   try {
     const batches = planBatches(texts.length, recipe, random);
-    const progress = { stage: 'Fine-tuning', done: 0, total: batches.length };
+    const factors = batches.map((_, step) =>
+      warmUpThenDecay(step, batches.length, recipe.warmUpPercent),
+    );
+    const run = { sequences, targets, rowWeights, classes, recipe };
+    const snapshots = store && (await Snapshots.resume(store, run, trainer.optimiser, random));
+    const losses = [...(snapshots?.losses ?? [])];
+    const progress = { stage: 'Fine-tuning', done: losses.length, total: batches.length };
+    for (const loss of losses) job.onProgress?.({ ...progress, loss });
     await checkpoint(job, progress);
-    for (const [step, rows] of batches.entries()) {
-      const factor = warmUpThenDecay(step, batches.length, recipe.warmUpPercent);
+    for (const rows of batches.slice(losses.length)) {
       const batch = {
         sequences: rows.flatMap((row) => sequences[row]),
         labels: rows.map((row) => targets[row]),
         [isChoice ? 'options' : 'chunks']: rows.map((row) => sequences[row].length),
         weights: rowWeights && rows.map((row) => rowWeights[row]),
       };
-      const { loss } = await trainer.step(batch, factor);
-      shrinkage *= 1 - factor * recipe.encoderRate * recipe.weightDecay;
-      await checkpoint(job, { ...progress, done: step + 1, loss });
+      const { loss } = await trainer.step(batch, factors[losses.length]);
+      losses.push(loss);
+      await snapshots?.saveIfDue(losses, batches.length);
+      await checkpoint(job, { ...progress, done: losses.length, loss });
     }
 
     const trained = await trainer.encoder.download();
     let { wordWeight } = weights.embeddings;
     if (plan.words.length > 0) {
       // AdamW would have done nothing to the other words but shrink them.
+      const shrinkage = factors.reduce(
+        (left, factor) => left * (1 - factor * recipe.encoderRate * recipe.weightDecay),
+        1,
+      );
       wordWeight = wordWeight.map((value) => value * shrinkage);
       placeRows(
         asTable(wordWeight, hidden),

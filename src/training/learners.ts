@@ -14,6 +14,7 @@ import { predict } from './features';
 import { DEFAULT_RECIPE, finetune } from './finetune';
 import { isMostlyUnlabelled, PoolHead } from './pool-head';
 import { MOST_TO_SMOOTH } from './smoothing';
+import type { SnapshotStore } from './snapshots';
 
 /** The pretrained model that learners start from, with its cached embeddings. */
 export interface Base {
@@ -38,6 +39,7 @@ export interface TrainingSettings {
   /** For fine-tuning. */
   epochs?: number;
   topLayers?: number;
+  snapshots?: SnapshotStore;
   /** For the head, which learns from their neighbourhoods if they are most of the rows. */
   unlabelled?: readonly Item[];
 }
@@ -78,9 +80,9 @@ export const TRAIN: Record<Learner, Train> = {
     return withHead(base, head, classes);
   },
 
-  async finetune(base, examples, { classes, random, epochs, topLayers }, job) {
+  async finetune(base, examples, { classes, random, epochs, topLayers, snapshots }, job) {
     const recipe = { ...DEFAULT_RECIPE, epochs, topLayers };
-    const model = await finetune(base.model, examples, { classes, recipe, random }, job);
+    const model = await finetune(base.model, examples, { classes, recipe, random, snapshots }, job);
     return { model, predict: (texts, later) => predict(model, texts, later) };
   },
 };

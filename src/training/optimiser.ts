@@ -5,7 +5,7 @@ import {
   sumSquares,
   type UpdateRule,
 } from '../compute/kernels/adamw';
-import { allocate, lasting, release, scoped, upload } from '../compute/memory';
+import { allocate, lasting, read, release, scoped, upload } from '../compute/memory';
 import type { ParameterBlock } from '../compute/parameters';
 import { subspan, type Span } from '../compute/span';
 
@@ -49,6 +49,25 @@ export class Optimiser {
       const state = { values, gradients, means, squares, decayed };
       adamw({ ...state, rule, norm, step, rate: rate * rateFactor, weightDecay, clipNorm });
     }
+  }
+
+  /** Each block's values and its two moments. */
+  async download(): Promise<Float32Array[]> {
+    const arrays: Float32Array[] = [];
+    for (const { block, means, squares } of this.states)
+      for (const span of [block.values, means, squares]) arrays.push(await read(span));
+    return arrays;
+  }
+
+  /** Goes on from what `download` gave after that many steps. */
+  restore(arrays: readonly Float32Array[], steps: number): void {
+    this.dispose();
+    this.steps = steps;
+    this.states.forEach((state, at) => {
+      const [values, ...moments] = arrays.slice(3 * at, 3 * at + 3);
+      state.block.restore(values);
+      [state.means, state.squares] = moments.map((moment) => lasting(upload(moment)));
+    });
   }
 
   dispose(): void {

@@ -72,7 +72,7 @@ type Learn = (features: Span, count: number, rows: Row[]) => Span;
 export class Trainer {
   readonly encoder: Encoder;
   readonly head: ParameterBlock<keyof Head>;
-  private readonly optimiser: Optimiser;
+  readonly optimiser: Optimiser;
 
   constructor(
     start: TrainerStart,

@@ -57,6 +57,26 @@ test('inspect', () => {
   );
 });
 
+test('export, value and predict write the format that --out ends in, which reads back the same', () => {
+  const rows = succeeds('inspect noisy.csv --rows');
+  for (const ending of ['xlsx', 'parquet', 'jsonl']) {
+    succeeds(`export noisy.csv --out again.${ending}`);
+    expect(succeeds(`inspect again.${ending} --rows`)).toBe(rows);
+  }
+  succeeds('value again.xlsx#Rows --out values.parquet --model', tiny);
+  succeeds(
+    'predict values.parquet --out both.jsonl --model',
+    resolve('test/released/model-format-1'),
+  );
+  expect(JSON.parse(readFileSync(join(folder, 'both.jsonl'), 'utf8').split('\n')[0])).toMatchObject(
+    {
+      ...{ id: '0000', label: 'billing', label_source: 'file' },
+      ...{ value: expect.any(Number), confidence: expect.any(Number) },
+    },
+  );
+  expect(winnow('export again.xlsx#Rows --out again.xlsx').stderr).toContain('also an input');
+});
+
 test('embed writes unit-length rows that NumPy can read, through a link too', () => {
   symlinkSync('e.npy', join(folder, 'link.npy'));
   expect(succeeds('embed plain.jsonl --out link.npy --model', tiny)).toBe('');

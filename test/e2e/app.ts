@@ -24,6 +24,13 @@ export const test = base.extend({
     await use(new App(page));
     expect(errors).toEqual([]);
   },
+  /** With storage of its own, as on another machine. */
+  another: async ({ browser, site }, use) => {
+    const page = await browser.newPage();
+    await page.goto(site);
+    await use(new App(page));
+    await page.close();
+  },
 });
 
 export const csvFile = (name, content) => ({
@@ -32,7 +39,7 @@ export const csvFile = (name, content) => ({
   buffer: Buffer.from(typeof content === 'string' ? content : asCsv(content)),
 });
 
-class App {
+export class App {
   constructor(page) {
     this.page = page;
     this.text = page.getByTestId('row-text');

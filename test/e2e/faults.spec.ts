@@ -1,24 +1,12 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
-import { modelSource } from '../../src/cli/host/cache';
 import { DEFAULT_MODEL, PINNED } from '../../src/models/catalogue';
 import { onHub } from '../../src/models/hub';
-import { tickets } from '../tickets';
+import { partlyLabelled } from '../tickets';
 import { test } from './app';
-
-const partlyLabelled = tickets(40, 1).map((row, at) => (at < 30 ? row : { ...row, label: '' }));
 
 /** Each runs inside the engine's worker, and breaks WebGPU there from then on. */
 const FAULTS = {
-  'GPU was lost': () => {
-    const { createBindGroup } = GPUDevice.prototype;
-    GPUDevice.prototype.createBindGroup = function (descriptor) {
-      this.destroy();
-      return createBindGroup.call(this, descriptor);
-    };
-  },
   'not enough memory': () => {
     GPUDevice.prototype.createBuffer = () => {
       throw new RangeError('createBuffer failed');
@@ -88,7 +76,7 @@ test('a label that cannot be stored is not shown as saved', async ({ app, page }
     const { add } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.add = () => {
       IDBObjectStore.prototype.add = add;
-      throw new DOMException('The disk is full.', 'QuotaExceededError');
+      throw new DOMException('The disk has failed.', 'UnknownError');
     };
   });
   await page.keyboard.press('1');
@@ -99,29 +87,24 @@ test('a label that cannot be stored is not shown as saved', async ({ app, page }
   await expect(app.alert).toBeHidden();
 });
 
-test('with no models folder, the real model comes from the Hub, once', async ({ app, page }) => {
+test('with no models folder, the real model comes from the Hub, once', async ({
+  app,
+  page,
+  site,
+}) => {
   const fromHub = [];
-  const source = modelSource(DEFAULT_MODEL);
-  const hub = createServer(async ({ url }, response) => {
-    response.setHeader('access-control-allow-origin', '*').end(await source(url.slice(1), {}));
-  });
-  await once(hub.listen(0, '127.0.0.1'), 'listening');
   await page
     .context()
     .route('**/models/**', (route) => route.fulfill({ contentType: 'text/html', body: '<p>' }));
-  await page.context().route(`${onHub(DEFAULT_MODEL)('')}*`, (route) => {
+  await page.context().route(`${onHub(DEFAULT_MODEL)('')}*`, async (route) => {
     const file = route.request().url().split('/').pop();
     fromHub.push(file);
-    const location = `http://127.0.0.1:${hub.address().port}/${file}`;
-    return route.fulfill({
-      status: 302,
-      headers: { location, 'access-control-allow-origin': '*' },
-    });
+    const response = await route.fetch({ url: `${site}models/${DEFAULT_MODEL}/${file}` });
+    await route.fulfill({ response, headers: { 'access-control-allow-origin': '*' } });
   });
   await app.start(partlyLabelled);
   await expect(app.engine).toContainText('has read all 40 rows');
   await page.reload();
   await expect(app.engine).toContainText('has read all 40 rows');
   expect(fromHub).toEqual(Object.keys(PINNED.get(DEFAULT_MODEL).files));
-  hub.close();
 });

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import Papa from 'papaparse';
@@ -48,7 +49,7 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
     await expect(page).toHaveURL(/model$/);
     await app.button('Cancel').click();
     await app.sees('Cancelled.');
-    await app.button('Start fine-tuning').click();
+    await app.button(/Start (fine-tuning|again)/).click();
     await app.goTo('Label');
     await app.answer();
     await expect(page.getByRole('link', { name: 'Model working' })).toBeVisible();
@@ -86,14 +87,14 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
 
     const files = unzipSync(await app.download('Model (zip)'));
     expect(Object.keys(files).sort()).toEqual([
-      'config.json',
-      'model.safetensors',
-      'tokenizer.json',
-      'tokenizer_config.json',
+      ...['1_Pooling/config.json', '2_Dense/config.json', '2_Dense/model.safetensors', 'README.md'],
+      ...['config.json', 'config_sentence_transformers.json', 'model.safetensors', 'modules.json'],
+      ...['sentence_bert_config.json', 'tokenizer.json', 'tokenizer_config.json'],
     ]);
-    mkdirSync(outputDir, { recursive: true });
-    for (const [name, bytes] of Object.entries({ ...files, 'in.csv': asCsv(rows) }))
+    for (const [name, bytes] of Object.entries({ ...files, 'in.csv': asCsv(rows) })) {
+      mkdirSync(dirname(`${outputDir}/${name}`), { recursive: true });
       writeFileSync(`${outputDir}/${name}`, bytes);
+    }
     const flags = ['--model', outputDir, '--out', `${outputDir}/out.csv`, '--backend', 'wasm'];
     execFileSync(
       process.execPath,
@@ -107,8 +108,21 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
     });
   });
 
-  const elsewhere = requests.filter(
-    (request) => request.method() !== 'GET' || !request.url().includes(site),
-  );
-  expect(elsewhere.map((request) => request.url())).toEqual([]);
+  await test.step('6. nothing was sent anywhere', async () => {
+    const elsewhere = requests.filter(
+      (request) =>
+        request.method() !== 'GET' ||
+        !request
+          .url()
+          .replace(/^blob:/, '')
+          .startsWith(site),
+    );
+    expect(elsewhere.map((request) => request.url())).toEqual([]);
+    // The workers' requests are among them.
+    expect(requests.some((request) => request.url().endsWith('.safetensors'))).toBe(true);
+    const sent = requests.map((request) => [request.url(), request.headers(), request.postData()]);
+    const words = new Set(decodeURIComponent(JSON.stringify(sent)).match(/[a-z]+/gi));
+    const secrets = [...rows.flatMap(({ text }) => text.split(' ')), ...CLASSES, 'wish', 'tickets'];
+    expect(secrets.filter((word) => word.length > 3 && words.has(word))).toEqual([]);
+  });
 });

@@ -7,6 +7,7 @@ async function writeVersion1({ stores, model }) {
   const files = model.map(([name, bytes]) => [name, new Blob([new Uint8Array(bytes)])]);
   for (const { name, value } of stores.parts) {
     if (name === 'finetuned') value.files = Object.fromEntries(files);
+    value.packed &&= value.packed.map((text) => new Blob([text]));
     if (value.opinion) value.opinion.data = Float32Array.from(value.opinion.data);
   }
   indexedDB.deleteDatabase('winnow');
@@ -97,4 +98,32 @@ test('so does one with a review, robust training and a comparison of methods', a
     { label: '', label_source: 'dropped' },
     { value: '0.25000000' },
   ]);
+});
+
+const withoutModel = (row) => ({ ...row, predicted_label: undefined, confidence: undefined });
+const expected = JSON.parse(readFileSync('test/released/project-format-1.json', 'utf8'));
+
+test('so does one with packed rows, added rows and a chosen encoder', async ({
+  app,
+  page,
+  site,
+}) => {
+  await restore(page, site, 'browser-database-1-packed.json');
+  await page.goto(site);
+  await page.getByRole('link', { name: 'tickets.jsonl' }).click();
+  await app.goTo('Project');
+  await app.sees('Added 2 rows from more.csv');
+  await app.goTo('Model');
+  expect(await app.downloadRows('Labels (CSV)')).toEqual(expected.map(withoutModel));
+});
+
+test('a project file of format 1 opens whole', async ({ app, page }) => {
+  await app.choose('Open a file', 'test/released/project-format-1.winnow');
+  await app.goTo('Review');
+  await app.sees('21 rows from trusted.csv');
+  await app.goTo('Model');
+  await page.getByLabel('Fine-tuned model').check();
+  expect(await app.downloadRows('Labels and predictions')).toEqual(
+    expected.map((row) => ({ ...row, confidence: expect.any(String) })),
+  );
 });

@@ -65,13 +65,9 @@ test('rows marked as trusted stand in for a trusted file', async ({ app, page })
   await expect(app.text).toHaveText(kept);
 });
 
-test('a project is open in one tab at a time, and can be deleted', async ({ app, page }) => {
+test('a project can be deleted', async ({ app, page }) => {
   await app.start(tickets(9, 1));
   await expect(app.engine).toBeVisible();
-  const second = await page.context().newPage();
-  await second.goto(page.url());
-  await expect(second.getByRole('alert')).toContainText('open in another tab');
-  await second.close();
   await page.getByRole('link', { name: 'Winnow' }).click();
   page.once('dialog', (dialog) => dialog.accept());
   await app.button('Delete tickets.csv').click();

@@ -2,12 +2,15 @@ import { expect, test } from '@playwright/test';
 import { serveSite } from '../../src/cli/host/server';
 import { cases, CHECKS, PUBLISHED_CHECKS } from './names';
 
-let address;
-test.beforeAll(async () => (address = await serveSite('dist/lab', 0)));
+let page;
+test.beforeAll(async ({ browser }) => {
+  page = await browser.newPage();
+  await page.goto(await serveSite('dist/lab', 0));
+});
+test.afterAll(() => page.close());
 
 for (const [name, backend] of cases({ ...CHECKS, ...PUBLISHED_CHECKS })) {
-  test(`${name} on ${backend}, in a Chromium worker`, async ({ page }) => {
-    await page.goto(address);
+  test(`${name} on ${backend}, in a Chromium worker`, async () => {
     const result = await page.evaluate((args) => window.lab.runCheck(...args), [name, backend]);
     expect(result.backend).toBe(backend);
     expect(result.comparisons).toBeGreaterThan(0);

@@ -33,6 +33,7 @@ export const CHECKS = {
   savingMemory: BOTH,
   severalPasses: BOTH,
   dropoutGradient: BOTH,
+  resumedTraining: BOTH,
   stockBaseline: ['webgpu'],
   flatMemory: BOTH,
   nonFiniteLoss: BOTH,
@@ -45,4 +46,8 @@ export const CHECKS = {
 export const PUBLISHED_CHECKS = { minilm: BOTH, bertBase: BOTH, mpnet: BOTH };
 
 export const cases = (checks) =>
-  Object.entries(checks).flatMap(([name, backends]) => backends.map((backend) => [name, backend]));
+  BOTH.flatMap((backend) =>
+    Object.keys(checks)
+      .filter((name) => checks[name].includes(backend))
+      .map((name) => [name, backend]),
+  );

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { range } from '../../src/compute/arrays';
 import { chooseColumns, reviewColumns } from '../../src/data/columns';
 import { toDataset } from '../../src/data/dataset';
-import { heldTable, readTable, streamTable } from '../../src/data/read-table';
-import { writeCsv } from '../../src/data/write-csv';
+import { decoded, encodingOf } from '../../src/data/readers/decode';
+import { parseText } from '../../src/data/readers/read-text';
+import { inMemory } from '../../src/data/readers/source';
+import { held, open, pairsOf, readTable, writeCsv } from '../tables';
 
 const tableOf = (content, name = 'file.csv', header?) =>
   readTable(name, Buffer.from(content), header);
@@ -19,10 +20,10 @@ const pairs = (...args) => rowsOf(...args).map(({ text, label }) => [text, label
 
 describe('files as people save them', () => {
   const expected = JSON.parse(readFileSync('test/intake-cases/expected.json', 'utf8'));
-  test.each(Object.entries(expected))('%s', (name, { rows, errorMentions }) => {
-    const read = () => rowsOf(readFileSync(`test/intake-cases/${name}`), name);
-    if (rows) expect(read()).toEqual(rows);
-    else expect(read).toThrow(errorMentions);
+  test.each(Object.entries(expected))('%s', async (name, { rows, errorMentions }) => {
+    const read = open(name, readFileSync(`test/intake-cases/${name}`)).then(pairsOf);
+    if (rows) expect(await read).toEqual(rows.map(({ text, label }) => [text, label]));
+    else await expect(read).rejects.toThrow(errorMentions);
   });
 
   const clean = [
@@ -129,10 +130,10 @@ describe('nothing is merged or dropped in silence', () => {
 
   test.each([
     ['', 'no rows'],
-    ['[{"text": "a"}]', 'JSONL'],
+    ['[{"text": "a"},\n{"text": b}]', 'line 2'],
     ['{"text":"a"}\n[1]', 'line 2'],
-    [Buffer.from('504b0304140000000800000000000000', 'hex'), 'not a text file'],
-  ])('%j is refused', (content, reason) => expect(() => tableOf(content)).toThrow(reason));
+    [Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'), 'not a text file'],
+  ])('%j is refused', (content, reason) => expect(open('f.csv', content)).rejects.toThrow(reason));
 });
 
 describe('columns', () => {
@@ -228,14 +229,9 @@ test.each([1, 7, 64])('every case reads the same in blocks of %i bytes', (size) 
     }
   };
   for (const name of readdirSync('test/intake-cases')) {
-    const sample = readFileSync(`test/intake-cases/${name}`);
-    const blocks = () =>
-      range(Math.ceil(sample.length / size)).map((at) =>
-        sample.subarray(at * size, (at + 1) * size),
-      );
-    expect(
-      outcome(() => heldTable(streamTable(name, { sample, blocks }))),
-      name,
-    ).toEqual(outcome(() => readTable(name, sample)));
+    const file = inMemory(readFileSync(`test/intake-cases/${name}`));
+    const inBlocks = (bytes) =>
+      outcome(() => held(parseText(name, decoded(file, encodingOf(file), bytes), {})));
+    expect(inBlocks(size), name).toEqual(inBlocks(file.size));
   }
 });

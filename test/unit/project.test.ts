@@ -33,7 +33,7 @@ test('skipped rows come back, and that too can be undone', () => {
 });
 
 test('exports say where each label came from, and give no value for a changed label', () => {
-  expect(labelColumns(after(label(2, 1)), ['a', 'b'])).toEqual({
+  expect(labelColumns(after(label(2, 1)), ['a', 'b'], { columns: [], rows: [] })).toEqual({
     label: ['a', '', 'b'],
     label_source: ['file', '', 'person'],
   });

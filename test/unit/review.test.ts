@@ -21,7 +21,7 @@ const drop = (row) => ({ kind: 'drop', row, pickedBy: 'review' });
 test('a dropped row loses its label, is marked in the export, and comes back with undo', () => {
   const log = [label(4, 1, 'audit', false), drop(4)];
   expect(after(...log).asked).toEqual([]);
-  expect(labelColumns(after(...log), ['a', 'b'])).toEqual({
+  expect(labelColumns(after(...log), ['a', 'b'], { columns: [], rows: [] })).toEqual({
     label: ['a', 'a', 'b', 'b', ''],
     label_source: ['file', 'file', 'file', 'file', 'dropped'],
   });

@@ -2,8 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { chooseColumns, inFileOrder, reviewColumns, sameColumns } from '../../src/data/columns';
 import { toDataset } from '../../src/data/dataset';
 import { findJunk, flawOf } from '../../src/data/junk';
-import { readTable } from '../../src/data/read-table';
-import { writeCsv } from '../../src/data/write-csv';
+import { readTable, writeCsv } from '../tables';
 
 const tableOf = (content) =>
   readTable(

@@ -1,23 +1,24 @@
 import { Option } from 'commander';
 import { plural } from '../../data/table';
-import { readTrainedModel } from '../../models/model';
+import { withColumns, type Sheet } from '../../data/writers/layout';
+import { readTrainedModel, type TrainedModel } from '../../models/model';
 import { fetchModel } from '../../models/source';
-import { predictedCsv } from '../../project/predictions';
-import { withRunning } from '../../training/features';
+import { predictedBatches } from '../../project/predictions';
+import { withRunning, type Running } from '../../training/features';
 import { modelSource } from '../host/cache';
-import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
 import { streamTexts } from '../input';
 import { sayTooLong, startCompute } from '../model';
 import { modelCommand, type ModelOptions } from '../options';
+import { ROWS_OUT, writeRows } from '../output';
 
 export const predict = modelCommand(
   'predict',
   'add predicted_label and confidence to each row',
-  { kind: 'file', description: 'the CSV file to write' },
+  ROWS_OUT,
   new Option(
     '--model <dir>',
-    'a model that Winnow trained, as a folder or a zip',
+    'a model that Winnow trained, as a folder, a zip or a project file',
   ).makeOptionMandatory(),
 ).action(async (file: string, options: ModelOptions): Promise<void> => {
   const { table, columns } = await streamTexts(file, options);
@@ -25,9 +26,17 @@ export const predict = modelCommand(
   const model = readTrainedModel(await fetchModel(modelSource(options.model)), { prefix, chunks });
   await startCompute(options);
   const tally = { tooLong: 0 };
-  await withRunning(model, (running) =>
-    writeWhole(options.out, predictedCsv(running, table, columns, tally, terminalJob())),
-  );
+  async function* sheets(running: Running<TrainedModel>): AsyncGenerator<Sheet> {
+    for await (const { rows, added } of predictedBatches(
+      running,
+      table,
+      columns,
+      tally,
+      terminalJob(),
+    ))
+      yield withColumns({ ...table, rows }, added);
+  }
+  await withRunning(model, (running) => writeRows(options.out, sheets(running)));
   sayTooLong(model, { ...tally, rows: table.count, questions: !!columns.options });
   say(`Wrote ${plural(table.count, 'prediction')} to ${options.out}.`);
 });

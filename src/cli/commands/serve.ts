@@ -1,7 +1,6 @@
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import open from 'open';
-import { serveSite } from '../host/server';
+import { serveSite, SITE } from '../host/server';
 import { say } from '../host/terminal';
 import { wholeNumber } from '../options';
 
@@ -14,8 +13,7 @@ export const serve = new Command('serve')
   .option('--model <id|dir>', 'the encoder that new projects start with')
   .option('--no-open', 'do not open a browser')
   .action(async (options: { port: number; model?: string; open: boolean }): Promise<void> => {
-    const site = fileURLToPath(new URL('../site', import.meta.url));
-    const address = await serveSite(site, options.port, options.model);
+    const address = await serveSite(SITE, options.port, options.model);
     console.log(address);
     say('Winnow is running. Press Ctrl+C to stop it.');
     if (options.open) await open(address).catch(() => say('Open that address in Chrome.'));

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { describeTime } from '../../compute/job';
 import { labelledPart } from '../../data/dataset';
 import { plural } from '../../data/table';
-import { writeCsv } from '../../data/write-csv';
+import { sheetsOf } from '../../data/writers/write';
 import { valuationColumns } from '../../project/export';
 import { doubtsText } from '../../reports/valuation-text';
 import {
@@ -14,11 +14,11 @@ import {
 import { valuationSeconds } from '../../valuation/forecast';
 import { allRows, checkStudy } from '../../valuation/study';
 import { Valuer } from '../../valuation/valuer';
-import { writeWhole } from '../host/files';
 import { say, terminalJob } from '../host/terminal';
 import { readLabelled } from '../input';
 import { openBase } from '../model';
 import { modelCommand, type ModelOptions } from '../options';
+import { ROWS_OUT, writeRows } from '../output';
 import { checkValuationOptions, readStudy, withValuationOptions } from '../valuing';
 
 interface ValueOptions extends ModelOptions, ValuationSettings {
@@ -26,10 +26,7 @@ interface ValueOptions extends ModelOptions, ValuationSettings {
 }
 
 export const value = withValuationOptions(
-  modelCommand('value', 'add value and suggested_label to each row', {
-    kind: 'file',
-    description: 'the CSV file to write; a low value is a harmful row',
-  })
+  modelCommand('value', 'add value (low is harmful) and suggested_label to each row', ROWS_OUT)
     .option('--valid <file>', 'rows whose labels you trust')
     .addOption(
       new Option('--method <name>', 'how to value rows').choices(METHOD_NAMES).default('auto'),
@@ -55,7 +52,7 @@ export const value = withValuationOptions(
   const valuation = await valuer.run(study, options, job);
   const { rows } = labelledPart(input);
   const columns = valuationColumns({ ...valuation, rows }, input.labels, study.classes);
-  await writeWhole(options.out, writeCsv(input.table, columns));
+  await writeRows(options.out, sheetsOf(input.table, columns));
   for (const line of [...valuation.warnings, doubtsText(valuation, study.classes)]) say(line);
   if (!options.valid)
     say('There may be more: a mistake that was made consistently looks right without --valid.');

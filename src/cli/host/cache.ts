@@ -8,7 +8,9 @@ import { isHubId } from '../../models/catalogue';
 import type { Shelf } from '../../models/download';
 import { keptModel, onHub } from '../../models/hub';
 import type { ModelSource } from '../../models/source';
+import { blobSource } from '../../project/blobs';
 import type { EmbeddingStore } from '../../training/embedder';
+import { openProject } from '../sources';
 import { readIfThere, writeWhole } from './files';
 
 const CACHE = process.env.WINNOW_CACHE ?? envPaths('winnow', { suffix: '' }).cache;
@@ -52,10 +54,23 @@ function shelfOf(id: string): Shelf {
 export const hubSource = (id: string): ModelSource =>
   keptModel(id, [onHub(id, process.env.HF_ENDPOINT)], shelfOf(id));
 
-/** A folder or a zip if there is one by that name, and otherwise a model on the Hugging Face Hub. */
+function projectSource(path: string): ModelSource {
+  let opening: ReturnType<typeof openProject> | undefined;
+  return async (file, job) => {
+    const files = (await (opening ??= openProject(path)))?.parts.finetuned?.files;
+    if (!files)
+      throw new Error(`${path} holds no fine-tuned model. Train one on it with winnow train.`);
+    return blobSource(files)(file, job);
+  };
+}
+
+/** A folder, a zip or a project file if there is one by that name, and otherwise a model on the Hub. */
 export function modelSource(idOrPath: string): ModelSource {
   const found = statSync(idOrPath, { throwIfNoEntry: false });
-  if (found?.isFile()) return zipSource(readFileSync(idOrPath));
+  if (found?.isFile())
+    return /\.winnow$/i.test(idOrPath)
+      ? projectSource(idOrPath)
+      : zipSource(readFileSync(idOrPath));
   if (found) return (file) => readIfThere(join(idOrPath, file));
   if (isHubId(idOrPath)) return hubSource(idOrPath);
   throw new Error(`${idOrPath} is neither a folder nor a Hub id such as owner/name.`);

@@ -1,9 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, lstatSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { BLOCK_BYTES, inMemory, type FileBytes } from '../../data/read-table';
+import { dirname, join, sep } from 'node:path';
+import { inMemory, type Entry, type FileBytes } from '../../data/readers/source';
 
 export async function readIfThere(path: string): Promise<Uint8Array | undefined> {
   try {
@@ -14,42 +13,41 @@ export async function readIfThere(path: string): Promise<Uint8Array | undefined>
   }
 }
 
-function* blocksOf(path: string): Generator<Uint8Array> {
-  const file = openSync(path, 'r');
+function readRange(path: string, start: number, end: number): Uint8Array {
+  const [file, bytes] = [openSync(path, 'r'), new Uint8Array(Math.max(end - start, 0))];
   try {
-    for (;;) {
-      const block = new Uint8Array(BLOCK_BYTES);
-      const length = readSync(file, block);
-      if (length === 0) return;
-      yield block.subarray(0, length);
-    }
+    return bytes.subarray(0, readSync(file, bytes, { position: start }));
   } finally {
     closeSync(file);
   }
 }
 
-/** A large file is left on disk, and read again for each pass. A pipe can be read only once, so it is held. */
-export async function openFile(path: string): Promise<FileBytes> {
-  if (!existsSync(path)) throw new Error(`There is no file named ${path}.`);
+/** A file is left on disk, and read again for each pass. A pipe can be read only once, so it is held. */
+export async function openPath(path: string): Promise<FileBytes | Entry[]> {
   const facts = statSync(path);
-  if (facts.isDirectory()) throw new Error(`${path} is a folder.`);
-  if (!facts.isFile() || facts.size <= 4 * BLOCK_BYTES) return inMemory(await readFile(path));
-  // Its first lines, and the first that are not UTF-8.
-  const lines: Uint8Array[] = [];
-  for (const block of blocksOf(path)) {
-    const whole = block.subarray(
-      lines.length && block.indexOf(10) + 1,
-      block.lastIndexOf(10) + 1 || undefined,
-    );
-    if ((lines.length === 0 || !isUtf8(whole)) && lines.push(whole) > 1) break;
-  }
-  return { blocks: () => blocksOf(path), sample: Buffer.concat(lines) };
+  const { size } = facts;
+  if (facts.isFile() && size > 0)
+    return {
+      size,
+      slice: (start: number, end: number) => readRange(path, start, Math.min(end, size)),
+    };
+  if (!facts.isDirectory()) return inMemory(await readFile(path));
+  return readdirSync(path, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
+    const file = join(path, name);
+    const found = statSync(file);
+    const entry = {
+      path: name.split(sep).join('/'),
+      size: found.size,
+      bytes: () => readFile(file),
+    };
+    return found.isFile() ? [entry] : [];
+  });
 }
 
 /** Writes beside the target and renames, so that nobody ever finds half a file. */
 export async function writeWhole(
   path: string,
-  content: Uint8Array | string | AsyncIterable<string>,
+  content: Uint8Array | string | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   // A rename would replace a link, a pipe or a device such as /dev/stdout, and not write to it.
   if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)

@@ -41,16 +41,19 @@ function startReading(source: ModelSource, file: string): Reading {
 }
 
 /** The site asks models/index.json which model to start with. */
+export const siteIndex = (idOrFolder: string): { default: string; name: string } => ({
+  default: idOrFolder === DEFAULT_MODEL ? DEFAULT_MODEL : 'local/model',
+  name: modelName(idOrFolder),
+});
+
 export function modelRoutes(idOrFolder: string = DEFAULT_MODEL): Middleware {
-  const id = idOrFolder === DEFAULT_MODEL ? DEFAULT_MODEL : 'local/model';
+  const index = siteIndex(idOrFolder);
   const sources = new Map([...PINNED.keys()].map((pinned) => [pinned, hubSource(pinned)]));
-  sources.set(id, modelSource(idOrFolder));
+  sources.set(index.default, modelSource(idOrFolder));
   const underWay = new Map<string, Reading>();
   return (request, response, next) => {
-    if (request.url === '/models/index.json') {
-      const index = JSON.stringify({ default: id, name: modelName(idOrFolder) });
-      return void response.setHeader('content-type', 'application/json').end(index);
-    }
+    if (request.url === '/models/index.json')
+      return void response.setHeader('content-type', 'application/json').end(JSON.stringify(index));
     const [path, model, file] = ROUTE.exec(request.url ?? '') ?? [''];
     if (![...MODEL_FILES, TREE].includes(file)) return next();
     // Only the app itself may have another model fetched. Any page can send a request here.

@@ -2,8 +2,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { modelRoutes } from './model-routes';
+
+/** The build puts it beside the bundle's folder. */
+export const SITE = fileURLToPath(new URL('../site', import.meta.url));
 
 /** Resolves to the site's address. */
 export async function serveSite(folder: string, port: number, model?: string): Promise<string> {
@@ -12,6 +16,8 @@ export async function serveSite(folder: string, port: number, model?: string): P
     // Another name that resolves to this machine would let a stranger's page read a private model.
     if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? '')) {
       response.writeHead(403).end();
+    } else if (!['GET', 'HEAD'].includes(request.method ?? '')) {
+      response.writeHead(405, { allow: 'GET, HEAD' }).end();
     } else {
       models(request, response, () => site(request, response));
     }

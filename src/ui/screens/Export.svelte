@@ -1,7 +1,9 @@
 <script lang="ts">
+  import { FORMATS, type Format } from '../../data/writers/formats';
   import type { Learner } from '../../models/config';
   import { downloadModel, downloadRows } from '../state/downloads';
   import type { Session } from '../state/session.svelte';
+  import FormatChoice from '../widgets/FormatChoice.svelte';
   import TaskStatus from '../widgets/TaskStatus.svelte';
 
   let { session, trainable }: { session: Session; trainable: boolean } = $props();
@@ -13,6 +15,8 @@
     const { head, finetune } = finetuned?.comparison ?? {};
     return finetuned && (finetune?.accuracy ?? 1) >= (head?.accuracy ?? 0) ? 'finetune' : 'head';
   });
+  let format = $state<Format>('csv');
+  let fill = $state(false);
   const unavailable = $derived(exporting.running || (learner === 'head' && !trainable));
 </script>
 
@@ -21,8 +25,11 @@
   <p class="quiet">
     Every row of your file, in its order and with its columns, and your labels beside them.
   </p>
-  <div>
-    <button disabled={exporting.running} onclick={() => downloadRows(session)}>Labels (CSV)</button>
+  <div class="row">
+    <FormatChoice bind:format />
+    <button disabled={exporting.running} onclick={() => downloadRows(session, format)}>
+      Labels ({FORMATS[format]})
+    </button>
   </div>
 
   <h3>With a model</h3>
@@ -37,9 +44,13 @@
       <span class="quiet">{finetuned ? 'as last trained' : 'not trained yet'}</span>
     </label>
   </div>
+  <label>
+    <input type="checkbox" bind:checked={fill} /> Give unlabelled rows its label
+    <span class="quiet">marked as the model's</span>
+  </label>
   <div class="row">
-    <button disabled={unavailable} onclick={() => downloadRows(session, learner)}>
-      Labels and predictions (CSV)
+    <button disabled={unavailable} onclick={() => downloadRows(session, format, { learner, fill })}>
+      Labels and predictions ({FORMATS[format]})
     </button>
     <button disabled={unavailable} onclick={() => downloadModel(session, learner)}>
       Model (zip)

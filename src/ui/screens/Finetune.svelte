@@ -24,7 +24,7 @@
 
   function start(event: SubmitEvent): void {
     event.preventDefault();
-    session.finetune({
+    void session.finetune({
       holdBack: holdingBack,
       epochs: epochs ?? undefined,
       topLayers: topLayers ?? undefined,
@@ -50,6 +50,13 @@
   <TaskStatus task={training} kept="Your labels{last ? ' and your last model' : ''} are safe." />
 
   {#if !training.running}
+    {#if session.unfinished}
+      {const { done, steps, options } = $derived(session.unfinished)}
+      <div class="row spread">
+        <p>A run stopped part way. Its checkpoint is at step {done} of {steps}.</p>
+        <button class="primary" onclick={() => session.resume(options)}>Resume</button>
+      </div>
+    {/if}
     {#if last?.imported}
       <h3>Brought in from <bdi>{last.imported}</bdi></h3>
     {:else if last}
@@ -84,8 +91,8 @@
     {/if}
     <form class="stack" onsubmit={start}>
       <div>
-        <button class={{ primary: !last }} disabled={!trainable}>
-          {last ? 'Fine-tune again' : 'Start fine-tuning'}
+        <button class={{ primary: !last && !session.unfinished }} disabled={!trainable}>
+          {last ? 'Fine-tune again' : session.unfinished ? 'Start again' : 'Start fine-tuning'}
         </button>
       </div>
       <details>

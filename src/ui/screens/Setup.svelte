@@ -5,35 +5,34 @@
   import { labelledPart, toDataset, type Dataset } from '../../data/dataset';
   import { isQuestion } from '../../data/item';
   import { excerpt, plural } from '../../data/table';
-  import { checkedClasses, withClassesOf } from '../../project/classes';
-  import type { OpenedFile } from '../../project/files';
+  import { checkedClasses, MOST_CLASSES, withClassesOf } from '../../project/classes';
   import type { OwnModel } from '../../project/own-model';
+  import { packSource } from '../../project/packing';
   import { classCounts } from '../../training/examples';
   import { projectLink } from '../routes';
   import { EncoderChoice } from '../state/encoder-choice.svelte';
+  import type { Intake } from '../state/intake.svelte';
   import { store } from '../state/project.svelte';
   import { Task } from '../state/task.svelte';
   import Problem from '../widgets/Problem.svelte';
-  import Columns from './Columns.svelte';
   import EncoderPicker from './encoder/EncoderPicker.svelte';
   import PredictOnly from './encoder/PredictOnly.svelte';
-  import Preview from './Preview.svelte';
+  import Reading from './intake/Reading.svelte';
 
-  interface Props extends OpenedFile {
-    file: File;
+  interface Props {
+    /** With a draft. */
+    intake: Intake;
     /** Class names to offer while the file gives none. */
     suggested: string[];
     /** One that the user opened before the file. */
     model?: OwnModel;
-    onheader: (header: boolean) => void;
-    onback: () => void;
   }
 
-  let { file, table, choice: guess, suggested, model, onheader, onback }: Props = $props();
+  let { intake, suggested, model }: Props = $props();
 
-  const MOST_CLASSES = 500;
+  const { table, choice: guess, origin } = untrack(() => intake.draft!);
   const creating = new Task();
-  let edited = $derived(guess);
+  let edited = $state.raw(guess);
   const choice = $derived(inFileOrder(edited));
 
   const review = $derived(reviewColumns(table, choice));
@@ -76,25 +75,26 @@
   function create(event: SubmitEvent): void {
     event.preventDefault();
     void creating.run(async () => {
-      const { columns, rows } = table;
+      const { columns, rows, typed } = table;
       const record = {
         id: crypto.randomUUID(),
-        name: file.name,
+        name: origin.name,
         created: Date.now(),
         rowCount: rows.length,
         classes: checkedClasses(names.filter((name, at) => at < counts.length || name.trim())),
         fileClasses: dataset.classes,
         seed: 0,
       };
-      await store.create(record, {
-        source: { columns, rows, choice, labels: dataset.labels },
+      const parts = {
+        source: packSource({ columns, rows, typed, choice, labels: dataset.labels }),
         encoder: choice.options ? { ...encoder.record, chunks: false } : encoder.record,
         finetuned: brought && {
           ...{ files: brought.own.files, imported: brought.own.name, losses: [], comparison: null },
           classes: choice.options ? record.classes : brought.trained.classes,
           trainedRows: brought.trained.rows ?? 0,
         },
-      });
+      };
+      await store.create({ record, log: [], parts });
       void navigator.storage.persist();
       location.hash = projectLink(
         record.id,
@@ -105,18 +105,11 @@
 </script>
 
 <form class="stack" onsubmit={create}>
-  <h1>{file.name} <span class="quiet">{plural(table.rows.length, 'row')}</span></h1>
+  <h1>{origin.name} <span class="quiet">{plural(table.rows.length, 'row')}</span></h1>
   <section class="card">
     <h2>Check the columns</h2>
-    <Columns {table} bind:choice={edited} />
-    {#if !/\.(jsonl|ndjson)$/i.test(file.name)}
-      <label>
-        <input type="checkbox" checked={table.header} onchange={() => onheader(!table.header)} />
-        The first row holds column names
-      </label>
-    {/if}
-    <Preview {table} {choice} />
-    {#each [...table.notes, ...review.notes] as note (note)}<p class="quiet">{note}</p>{/each}
+    <Reading {intake} bind:choice={edited} />
+    {#each review.notes as note (note)}<p class="quiet">{note}</p>{/each}
     {#if isQuestion(dataset.texts[0])}
       {const { question, options } = $derived(dataset.texts[0])}
       <p>The first question: <bdi>{excerpt(question, 300)}</bdi></p>
@@ -128,7 +121,7 @@
   </section>
 
   {#if brought && !problem}
-    <PredictOnly name={file.name} {table} {choice} model={brought} />
+    <PredictOnly name={origin.name} {table} {choice} model={brought} />
   {:else if encoder.record.own && encoder.own?.trained && !problem}
     <p role="note">
       {encoder.own.own.name} was trained on {choice.options
@@ -173,10 +166,13 @@
 
   <Problem message={creating.error} />
   <div class="row">
-    <button class="primary" disabled={!!problem || creating.running || encoder.opening.running}>
+    <button
+      class="primary"
+      disabled={!!problem || creating.running || intake.task.running || encoder.opening.running}
+    >
       Start the project
     </button>
-    <button type="button" onclick={onback}>Back</button>
+    <button type="button" onclick={() => (intake.draft = null)}>Back</button>
   </div>
 </form>
 

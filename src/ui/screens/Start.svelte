@@ -1,42 +1,48 @@
 <script lang="ts">
   import { quoted } from '../../data/table';
-  import type { OpenedFile } from '../../project/files';
   import type { OwnModel } from '../../project/own-model';
+  import { isProjectFile } from '../../project/project-file/envelope';
   import { openModel } from '../state/encoder-choice.svelte';
+  import { Intake } from '../state/intake.svelte';
   import { Task } from '../state/task.svelte';
-  import { withFiles } from '../state/workers';
   import Brand from '../widgets/Brand.svelte';
   import FileButton from '../widgets/FileButton.svelte';
   import Problem from '../widgets/Problem.svelte';
-  import ProjectList from './ProjectList.svelte';
+  import TaskStatus from '../widgets/TaskStatus.svelte';
+  import UpdateNotice from '../widgets/UpdateNotice.svelte';
+  import Origins from './intake/Origins.svelte';
+  import OpenProjectFile from './project/OpenProjectFile.svelte';
+  import ProjectList from './project/ProjectList.svelte';
   import Setup from './Setup.svelte';
 
-  const reading = new Task();
-  let draft = $state.raw<(OpenedFile & { file: File; suggested: string[] }) | null>(null);
+  const [intake, bringing, fetching] = [new Intake(), new Task(), new Task()];
   let model = $state.raw<OwnModel>();
+  let sample = $state.raw<Blob>();
+  let projectFile = $state.raw<File>();
 
   function bring(files: File[]): void {
-    void reading.run(async ({ signal }) => {
+    void bringing.run(async ({ signal }) => {
       const opened = await openModel(files);
       if (!signal.aborted) model = opened;
     });
   }
 
-  function open(file: File, header?: boolean): void {
-    void reading.run(async ({ signal }) => {
-      const opened = await withFiles((files) => files.open(file, header));
-      if (!signal.aborted) draft = { ...opened, file, suggested: [] };
-    });
+  async function open(file: File): Promise<void> {
+    const isProject =
+      /\.winnow$/i.test(file.name) || (await isProjectFile(file).catch(() => false));
+    projectFile = isProject ? file : undefined;
+    if (isProject) intake.draft = null;
+    else void intake.open({ name: file.name, from: file });
   }
 
   /** The sample starts unlabelled, though the corpus's own labels are there to be chosen. */
   function openSample(): void {
-    void reading.run(async () => {
+    void fetching.run(async () => {
       const response = await fetch('./samples/emails.csv');
       if (!response.ok) throw new Error('The sample could not be loaded.');
-      const file = new File([await response.blob()], 'emails.csv');
-      const { table, choice } = await withFiles((files) => files.open(file));
-      draft = { table, choice: { ...choice, label: null }, file, suggested: ['ham', 'spam'] };
+      await intake.open({ name: 'emails.csv', from: (sample = await response.blob()) });
+      const { draft } = intake;
+      if (draft) intake.draft = { ...draft, choice: { ...draft.choice, label: null } };
     });
   }
 
@@ -44,23 +50,21 @@
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    open(file);
+    if (!event.dataTransfer?.items[0].webkitGetAsEntry()?.isDirectory) void open(file);
+    else intake.task.error = `${file.name} is a folder. Choose it with "Open a folder".`;
   }
 </script>
 
 <svelte:window ondragover={(event) => event.preventDefault()} ondrop={drop} />
 
 <main>
-  <Brand onclick={() => (draft = null)} />
-  {#if draft}
-    {const { file } = $derived(draft)}
-    <Problem message={reading.error} />
-    {#key draft}
+  <Brand onclick={() => (intake.draft = null)} />
+  {#if intake.draft}
+    {#key intake.draft}
       <Setup
-        {...draft}
+        {intake}
         {model}
-        onheader={(header) => open(file, header)}
-        onback={() => (draft = null)}
+        suggested={intake.draft.origin.from === sample ? ['ham', 'spam'] : []}
       />
     {/key}
   {:else}
@@ -68,45 +72,53 @@
       <h1>Label fewer texts. Find the wrong labels. Leave with a model.</h1>
       <p>Everything runs in this tab, on your own machine. Your texts are never uploaded.</p>
     </header>
+    <UpdateNotice />
+    {#if projectFile}
+      {#key projectFile}
+        <OpenProjectFile file={projectFile} onclose={() => (projectFile = undefined)} />
+      {/key}
+    {/if}
+    <section class="card">
+      <h2>Your own texts</h2>
+      <p class="quiet">
+        CSV, Excel, JSON, Parquet or plain lines, with or without labels. A folder or zip with a
+        folder for each class. An export of Label Studio, doccano or Prodigy, or a Winnow project
+        file. You can also drop a file on this page.
+      </p>
+      <Origins {intake} onfile={open} />
+    </section>
+    <ProjectList />
     <div class="columns">
-      <section class="card">
-        <h2>Your own file</h2>
-        <p class="quiet">
-          CSV, TSV or JSONL, with or without labels. You can also drop it on this page.
-        </p>
-        <div><FileButton primary label="Open a file" onfile={open} /></div>
-      </section>
       <section class="card">
         <h2>A sample</h2>
         <p class="quiet">
           1,000 real emails to sort into ham and spam, from the SpamAssassin public corpus (CC0).
         </p>
         <div><button onclick={openSample}>Try the sample</button></div>
+        <Problem message={fetching.error} />
+      </section>
+      <section class="card" aria-label="Your own model">
+        <h2>A model that you exported</h2>
+        {#if model}
+          <p>
+            <bdi>{model.own.name}</bdi> is ready{model.trained && !model.trained.multiple_choice
+              ? `, and knows ${quoted(model.trained.classes)}`
+              : ''}. Now choose the texts.
+          </p>
+          <div class="row">
+            <FileButton primary label="Choose a file for it" onfile={open} />
+            <button class="link" onclick={() => (model = undefined)}>Put it away</button>
+          </div>
+        {:else}
+          <p class="quiet">Label a new file with it, or start a new project from it.</p>
+          <div class="row">
+            <FileButton label="Open its zip" onfiles={bring} />
+            <FileButton folder label="Open its folder" onfiles={bring} />
+          </div>
+        {/if}
+        <TaskStatus task={bringing} kept="" />
       </section>
     </div>
-    <section class="card" aria-label="Your own model">
-      <h2>A model that you exported</h2>
-      {#if model}
-        <p>
-          <bdi>{model.own.name}</bdi> is ready{model.trained && !model.trained.multiple_choice
-            ? `, and knows ${quoted(model.trained.classes)}`
-            : ''}. Now choose the texts.
-        </p>
-        <div class="row">
-          <FileButton primary label="Choose a file for it" onfile={open} />
-          <button class="link" onclick={() => (model = undefined)}>Put it away</button>
-        </div>
-      {:else}
-        <p class="quiet">Label a new file with it, or start a new project from it.</p>
-        <div class="row">
-          <FileButton label="Open its zip" onfiles={bring} />
-          <FileButton folder label="Open its folder" onfiles={bring} />
-        </div>
-      {/if}
-    </section>
-    {#if reading.running}<p role="status">Reading the file…</p>{/if}
-    <Problem message={reading.error} />
-    <ProjectList />
   {/if}
 </main>
 

@@ -9,18 +9,27 @@
   import Compare from './compare/Compare.svelte';
   import Label from './Label.svelte';
   import Model from './Model.svelte';
+  import Project from './project/Project.svelte';
   import Report from './report/Report.svelte';
   import Review from './review/Review.svelte';
 
   let { id, screen }: { id: string; screen: Screen } = $props();
 
-  const VIEWS = { label: Label, review: Review, model: Model, compare: Compare, report: Report };
+  const VIEWS = {
+    label: Label,
+    review: Review,
+    model: Model,
+    compare: Compare,
+    report: Report,
+    project: Project,
+  };
   const TITLES = {
     label: 'Label',
     review: 'Review',
     model: 'Model',
     compare: 'Compare',
     report: 'Report',
+    project: 'Project',
   };
   let session = $state.raw<Session>();
   let error = $state<string | null>(null);
@@ -35,6 +44,7 @@
     model: session?.training.running || session?.exporting.running,
     compare: session?.comparer.task.running || session?.valueComparer.task.running,
     report: false,
+    project: false,
   });
   const failed = $derived({
     label: null,
@@ -42,15 +52,28 @@
     model: session?.training.error ?? session?.exporting.error,
     compare: session?.comparer.task.error ?? session?.valueComparer.task.error,
     report: null,
+    project: null,
   });
 
+  let opening = Promise.resolve<Session | undefined>(undefined);
+  const close = async (): Promise<void> => (await opening)?.close();
+
+  function open(): void {
+    [session, error] = [undefined, null];
+    opening = close()
+      .then(() => Session.open(id, open))
+      .then(
+        (opened) => (session = opened),
+        (failure: unknown) => void (error = messageOf(failure)),
+      );
+  }
+
   onMount(() => {
-    const opening = Session.open(id).then(
-      (opened) => (session = opened),
-      (failure: unknown) => void (error = messageOf(failure)),
-    );
-    return () => void opening.then((opened) => opened?.close());
+    open();
+    return close;
   });
+
+  const isUnwritten = (): boolean => !!session?.keptFile.behind && !session.keptFile.problem;
 
   export function mayLeave(): boolean {
     return !session?.busy || confirm('Leaving stops the job that is running. Leave?');
@@ -58,7 +81,9 @@
 </script>
 
 <svelte:head><title>{session ? `${session.project.record.name} - ` : ''}Winnow</title></svelte:head>
-<svelte:window onbeforeunload={(event) => session?.busy && event.preventDefault()} />
+<svelte:window
+  onbeforeunload={(event) => (session?.busy || isUnwritten()) && event.preventDefault()}
+/>
 
 <main>
   <header class="row">
@@ -81,15 +106,23 @@
       </nav>
     {/if}
   </header>
-  <Problem message={error} onretry={() => location.reload()} />
+  <Problem message={error} onretry={open} />
   {#if session}
     {const { saveError } = $derived(session.project)}
     <Problem
       message={saveError &&
-        `Your last action was not saved (${saveError}). Earlier ones are safe. Free some disk space, then repeat it.`}
+        `Your last action was not saved, and earlier ones are safe. ${saveError}`}
+    />
+    {const { keptFile } = $derived(session)}
+    <Problem
+      message={keptFile.problem &&
+        `${keptFile.record?.handle.name} is out of date, though your labels are saved in this browser. ${keptFile.problem}`}
+      onretry={() => keptFile.retry()}
     />
     <View {session} />
     <EngineStatus {session} />
+  {:else if !error}
+    <p class="quiet" role="status">Opening the project…</p>
   {/if}
 </main>
 

@@ -1,15 +1,22 @@
 /** The files that a user takes away. */
 import type { WatchedJob } from '../../compute/job';
+import type { Format } from '../../data/writers/formats';
+import type { AddedColumns, Sheet } from '../../data/writers/layout';
 import type { Learner } from '../../models/config';
-import { labelColumns, predictionColumns, valuationColumns } from '../../project/export';
-import type { AddedColumns } from '../../project/export';
+import { predictionColumns, projectColumns } from '../../project/export';
+import { packProject } from '../../project/packing';
+import type { FileSettings } from '../../project/project-file/contents';
+import type { Project } from './project.svelte';
 import type { Session } from './session.svelte';
 import { withFiles } from './workers';
 
-export function save(blob: Blob, fileName: string, ending: string): void {
+export const fileName = (name: string, ending: string): string =>
+  name.replace(/\.[a-z]+(\.gz)?$/i, '').replace(/[\\/:*?"<>|]/g, '-') + ending;
+
+export function save(blob: Blob, name: string, ending: string): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(blob);
-  link.download = `${fileName.replace(/\.\w+$/, '')}-${ending}`;
+  link.download = fileName(name, ending);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -28,20 +35,41 @@ async function predictions(
   return predictionColumns(predicted, model?.classes ?? project.record.classes);
 }
 
-/** With no learner it needs no engine, so labels can be saved whatever has gone wrong. */
-export function downloadRows(session: Session, learner?: Learner): void {
+export async function saveRows(
+  name: string,
+  format: Format,
+  { columns, rows, typed }: Sheet,
+  added: AddedColumns,
+  { signal }: WatchedJob,
+): Promise<void> {
+  const blob = await withFiles(
+    (files) => files.rows(format, { columns, rows, typed }, added),
+    signal,
+  );
+  save(blob, name, `-${added.predicted_label ? 'predictions' : 'labels'}.${format}`);
+}
+
+/** With no model it needs no engine, so labels can be saved whatever has gone wrong. */
+export function downloadRows(
+  session: Session,
+  format: Format,
+  model?: { learner: Learner; fill: boolean },
+): void {
   void session.exporting.run(async (job) => {
-    const predicted = learner && (await predictions(session, learner, job));
-    const { state, record, parts } = session.project;
-    const added = {
-      ...labelColumns(state, record.classes),
-      ...predicted,
-      ...(parts.values && valuationColumns(parts.values, state.labels, record.classes)),
-    };
-    const csv = await withFiles((files) => files.csv(parts.source, added));
-    job.signal.throwIfAborted();
-    save(csv, record.name, learner ? 'predictions.csv' : 'labels.csv');
+    const predicted = model && (await predictions(session, model.learner, job));
+    const { project } = session;
+    const added = projectColumns(project, project.state, { predicted, fill: model?.fill });
+    await saveRows(project.record.name, format, project.parts.source, added, job);
   });
+}
+
+export function projectFile(
+  project: Project,
+  { withModel, lock }: FileSettings,
+  signal?: AbortSignal,
+): Promise<Blob> {
+  const packed = packProject(project);
+  return withFiles((files) => files.writeProjectFile(packed, { withModel, lock }), signal);
 }
 
 export function downloadModel(session: Session, learner: Learner): void {
@@ -56,6 +84,6 @@ export function downloadModel(session: Session, learner: Learner): void {
         );
     const zip = await withFiles((files) => files.zip(contents));
     job.signal.throwIfAborted();
-    save(zip, project.record.name, 'model.zip');
+    save(zip, project.record.name, '-model.zip');
   });
 }

@@ -2,7 +2,7 @@ import { evenlySpaced } from '../../compute/arrays';
 import { isQuestion, wholeText, type Item } from '../../data/item';
 import type { Traits } from '../../data/traits';
 import { DEFAULT_MODEL, isHubId, offered } from '../../models/catalogue';
-import { siteModelOf, type SiteModel } from '../../project/browser-cache';
+import { siteModelOf, type SiteModel } from '../../project/web-models';
 import {
   PRESETS,
   readingSeconds,
@@ -13,15 +13,14 @@ import {
 import type { OwnModel } from '../../project/own-model';
 import type { EncoderRecord } from '../../project/records';
 import { machinePace } from './engine-client.svelte';
+import { withPaths } from './intake.svelte';
 import { Task } from './task.svelte';
 import { withFiles } from './workers';
 
 const SAMPLE_ROWS = 300;
 
 export const openModel = (files: File[]): Promise<OwnModel> =>
-  withFiles((work) =>
-    work.openModel(files.map((file) => ({ path: file.webkitRelativePath, file }))),
-  );
+  withFiles((work) => work.openModel(withPaths(files)));
 
 /** The picker's state: an encoder for some texts, with what it would cost on this machine. */
 export class EncoderChoice {

@@ -1,21 +1,22 @@
-import { range } from '../../compute/arrays';
 import { messageOf } from '../../compute/faults';
-import { Random } from '../../compute/random';
 import { labelledPart, toDataset, type LabelledPart } from '../../data/dataset';
 import type { Item } from '../../data/item';
+import { withAddition, type Addition } from '../../project/additions';
 import { auditRows } from '../../project/audit';
 import { checkedClasses } from '../../project/classes';
 import { replay, type Decision, type LabelState, type LogEntry } from '../../project/label-log';
 import type { Lesson } from '../../project/lessons';
+import { interleaved, shuffledFiles } from '../../project/order';
 import {
   DEFAULT_SELECTION,
   type EncoderRecord,
   type Parts,
   type ProjectRecord,
   type SelectionRecord,
+  type WholeProject,
 } from '../../project/records';
 import { studyOf } from '../../project/review';
-import { ProjectStore, type StoredProject } from '../../project/store';
+import { ProjectStore } from '../../project/store';
 import type { Study } from '../../valuation/study';
 
 export const store = new ProjectStore();
@@ -23,21 +24,25 @@ export const store = new ProjectStore();
 /** An open project. Nothing changes here, or on the page, until it has been stored. */
 export class Project {
   record: ProjectRecord;
-  parts: StoredProject['parts'];
+  parts: WholeProject['parts'];
   readonly state: LabelState;
   readonly audit: Set<number>;
   /** The labels that a model may learn from: all but the audit rows'. */
   readonly teachingLabels: (number | null)[];
   readonly texts: Item[];
   readonly multipleChoice: boolean;
-  /** Every row, in the fixed random order in which rows are embedded and first shown. */
+  /** Each file's rows, in the order in which they are embedded, so that adding one keeps the cache. */
+  readonly files: number[][];
+  /** Every row, in the fixed random order in which rows are first shown. */
   readonly order: number[];
   saving = $state(false);
   saveError = $state<string | null>(null);
-  private log: LogEntry[];
+  /** Hears of each stored change that a project file would hold. */
+  onchange: (() => void) | undefined;
+  log: LogEntry[];
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor({ record, log, parts }: StoredProject) {
+  constructor({ record, log, parts }: WholeProject) {
     this.record = $state.raw(record);
     this.parts = $state.raw(parts);
     this.log = $state.raw(log);
@@ -49,7 +54,8 @@ export class Project {
     );
     this.texts = toDataset({ rows }, { ...choice, label: null }).texts;
     this.multipleChoice = choice.options !== undefined;
-    this.order = new Random(record.seed).shuffled(range(rows.length));
+    this.files = shuffledFiles(parts.source, record.seed);
+    this.order = interleaved(this.files);
   }
 
   get selection(): SelectionRecord {
@@ -100,6 +106,7 @@ export class Project {
     try {
       const entry = await store.append(this.record.id, decision);
       this.log = [...this.log, entry];
+      this.onchange?.();
     } finally {
       this.saving = false;
     }
@@ -113,9 +120,19 @@ export class Project {
   }
 
   async addClass(name: string): Promise<void> {
-    const classes = checkedClasses([...this.record.classes, name]);
-    await store.setClasses(this.record.id, classes);
-    this.record = { ...this.record, classes };
+    await this.update({ classes: checkedClasses([...this.record.classes, name]) });
+  }
+
+  async update(changes: Parameters<ProjectStore['update']>[1]): Promise<void> {
+    await store.update(this.record.id, changes);
+    this.record = { ...this.record, ...changes };
+    this.onchange?.();
+  }
+
+  /** It only stores them: the project must then be opened again. */
+  async addRows(addition: Addition): Promise<void> {
+    const { record, source } = withAddition(this.record, this.parts.source, addition);
+    await store.setSource(record, source);
   }
 
   async setPart<Name extends Exclude<keyof Parts, 'source'>>(
@@ -124,5 +141,6 @@ export class Project {
   ): Promise<void> {
     await store.setPart(this.record.id, name, value);
     this.parts = { ...this.parts, [name]: value };
+    if (name !== 'keptFile') this.onchange?.();
   }
 }

@@ -45,7 +45,7 @@ export class Queue {
     private readonly project: Project,
     private readonly rank: (request: RankRequest) => Promise<Ranking>,
   ) {
-    this.reserve = auditReserve(project.order);
+    this.reserve = auditReserve(project.files);
     this.advance();
   }
 

@@ -57,5 +57,5 @@ export function downloadReport(session: Session, report: HTMLElement): void {
   add('style', {}).textContent = rules.map(({ cssText }) => cssText).join('\n');
   page.body.appendChild(page.createElement('main')).append(report.cloneNode(true));
   const html = `<!doctype html>\n${page.documentElement.outerHTML}\n`;
-  save(new Blob([html], { type: 'text/html' }), session.project.record.name, 'report.html');
+  save(new Blob([html], { type: 'text/html' }), session.project.record.name, '-report.html');
 }

@@ -7,7 +7,7 @@ import { withFiles } from './workers';
 
 /** Reads a file by the same columns as the project's, where it has them. */
 export async function readLike(project: Project, file: File): Promise<Dataset> {
-  const { table, choice } = await withFiles((files) => files.open(file));
+  const { table, choice } = await withFiles((files) => files.open({ name: file.name, from: file }));
   const { source } = project.parts;
   const same = sameColumns(source.columns, source.choice, table);
   if (!same && (source.choice.joined || project.multipleChoice !== !!choice.options)) {

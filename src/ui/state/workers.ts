@@ -1,7 +1,22 @@
 import { wrap, type Remote } from 'comlink';
+import dataUrl from '../../../workers/data.worker?worker&url';
+import engineUrl from '../../../workers/engine.worker?worker&url';
+import rankerUrl from '../../../workers/ranker.worker?worker&url';
 import type { StartRanker } from '../../../workers/ranker.worker';
 import type { Engine } from '../../project/engine';
 import type { fileWork } from '../../project/files';
+
+const loaders: Partial<Record<string, string>> = {};
+
+/**
+ * A worker that starts from an address is bound only by that address's headers, which a static host
+ * does not send. One that starts from a blob is bound by the page's content security policy.
+ */
+function start(script: string, name: string): Worker {
+  const code = `import ${JSON.stringify(new URL(script, document.baseURI))};`;
+  loaders[name] ??= URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
+  return new Worker(`${loaders[name]}#${name}`, { type: 'module' });
+}
 
 /** A worker whose calls fail when it does. Comlink alone would leave them waiting for ever. */
 export class Supervised<Api> {
@@ -14,6 +29,12 @@ export class Supervised<Api> {
     worker.addEventListener('error', ({ message }) =>
       this.stop(new Error(`A background worker stopped (${message || 'it could not be loaded'}).`)),
     );
+    worker.addEventListener('message', ({ data }: MessageEvent<{ lifeline?: string }>) => {
+      if (!data.lifeline) return;
+      void navigator.locks.request(data.lifeline, () =>
+        this.stop(new Error('A background worker stopped, perhaps for lack of memory.')),
+      );
+    });
   }
 
   get stopped(): boolean {
@@ -37,25 +58,19 @@ export class Supervised<Api> {
   }
 }
 
-export function startEngineWorker(): Supervised<Engine> {
-  return new Supervised(
-    new Worker(new URL('../../../workers/engine.worker.ts', import.meta.url), { type: 'module' }),
-  );
-}
+export const startEngineWorker = (): Supervised<Engine> =>
+  new Supervised(start(engineUrl, 'engine'));
 
-export function startRankerWorker(): Supervised<StartRanker> {
-  return new Supervised(
-    new Worker(new URL('../../../workers/ranker.worker.ts', import.meta.url), { type: 'module' }),
-  );
-}
+export const startRankerWorker = (): Supervised<StartRanker> =>
+  new Supervised(start(rankerUrl, 'ranker'));
 
 /** Each use gets a worker of its own, which takes the file's memory with it when it ends. */
 export async function withFiles<T>(
   work: (files: Remote<typeof fileWork>) => Promise<T>,
+  signal?: AbortSignal,
 ): Promise<T> {
-  const worker = new Supervised<typeof fileWork>(
-    new Worker(new URL('../../../workers/data.worker.ts', import.meta.url), { type: 'module' }),
-  );
+  const worker = new Supervised<typeof fileWork>(start(dataUrl, 'data'));
+  signal?.addEventListener('abort', () => worker.stop());
   try {
     return await worker.call(work);
   } finally {

@@ -7,14 +7,19 @@ import * as selection from './selection';
 import { Tally } from './tally';
 import * as valuation from './valuation';
 
-/** Runs one check on a fresh backend. Asking for `webgpu` where there is none throws. */
+/** Compiling shaders takes most of a check's time, so a backend serves the next check too, unless one may have harmed it. */
+let started;
+
+/** Asking for `webgpu` where there is none throws. */
 export async function runCheck(name, { backend, host, load }) {
-  const info = await startBackend(host, backend);
+  const info = started?.backend === backend ? started : await startBackend(host, backend);
+  started = undefined;
   const tally = new Tally();
   const restart = () => startBackend(host, backend);
   await { ...kernels, ...model, ...families, ...faults, ...selection, ...valuation }[name](tally, {
     load,
     restart,
   });
+  if (!(name in faults) && tally.failures.length === 0) started = info;
   return { ...info, ...tally };
 }

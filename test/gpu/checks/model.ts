@@ -12,7 +12,9 @@ import { BERT_BASE, DEFAULT_MODEL, MPNET } from '../../../src/models/catalogue';
 import { fetchModel } from '../../../src/models/source';
 import { blockTensors, weightTensors } from '../../../src/models/weights';
 import { Embedder } from '../../../src/training/embedder';
+import { DEFAULT_RECIPE, finetune } from '../../../src/training/finetune';
 import { Trainer } from '../../../src/training/trainer';
+import { CLASSES, labelled, tickets } from '../../tickets';
 import { loadJson, lossAndGradients, tinyBert } from './tiny';
 
 const LIMIT = 1e-3;
@@ -175,3 +177,34 @@ function published(id, file) {
 export const minilm = published(DEFAULT_MODEL, 'minilm.json');
 export const bertBase = published(BERT_BASE, 'bert-base.json');
 export const mpnet = published(MPNET, 'mpnet.json');
+
+/** A run that is stopped and resumed ends where an unbroken one does, dropout and all. */
+export async function resumedTraining(tally, { load }) {
+  const { model, start } = await tinyBert(load, 0.1);
+  const recipe = { ...DEFAULT_RECIPE, epochs: 2, batchSize: 4 };
+  let latest;
+  const snapshots = {
+    seconds: 0,
+    save: async (snapshot) => void (latest ??= structuredClone(snapshot)),
+    load: async (key) => (key === latest?.key ? latest : undefined),
+  };
+  const run = async (rows) => {
+    const [tuning, steps] = [{ classes: CLASSES, recipe, random: new Random(1), snapshots }, []];
+    const onProgress = ({ done }) => steps.push(done);
+    const { weights, classifier } = await finetune(
+      { ...model, config: start.config },
+      labelled(rows),
+      tuning,
+      { onProgress },
+    );
+    const { wordWeight } = weights.embeddings;
+    return { from: steps[0], values: [...classifier.head.headWeight, ...wordWeight] };
+  };
+  const [unbroken, resumed, other] = [
+    await run(tickets(8, 1)),
+    await run(tickets(8, 1)),
+    await run(tickets(8, 2)),
+  ];
+  tally.close('first steps', [unbroken.from, resumed.from, other.from], [0, 1, 0], 0);
+  tally.close('weights', resumed.values, unbroken.values, 1e-7);
+}

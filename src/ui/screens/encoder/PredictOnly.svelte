@@ -2,10 +2,12 @@
 <script lang="ts">
   import type { ColumnChoice } from '../../../data/columns';
   import type { Table } from '../../../data/table';
+  import { FORMATS, type Format } from '../../../data/writers/formats';
   import type { OwnModel } from '../../../project/own-model';
-  import { save } from '../../state/downloads';
+  import { saveRows } from '../../state/downloads';
   import { withEngine } from '../../state/engine-client.svelte';
   import { Task } from '../../state/task.svelte';
+  import FormatChoice from '../../widgets/FormatChoice.svelte';
   import TaskStatus from '../../widgets/TaskStatus.svelte';
 
   let {
@@ -15,14 +17,15 @@
     model,
   }: { name: string; table: Table; choice: ColumnChoice; model: OwnModel } = $props();
   const task = new Task();
+  let format = $state<Format>('csv');
   let done = $state<string>();
 
   function predict(): void {
     void task.run(async (job) => {
-      const { csv, note } = await withEngine(job, (engine, ...ticket) =>
+      const { added, note } = await withEngine(job, (engine, ...ticket) =>
         engine.predictFile(model.own.files, table, choice, ...ticket),
       );
-      save(csv, name, 'predictions.csv');
+      await saveRows(name, format, table, added, job);
       done = `The predictions are in your downloads. ${note ?? ''}`;
     });
   }
@@ -38,7 +41,11 @@
   </p>
   <TaskStatus {task} kept="Nothing was changed." />
   {#if !task.running}
-    <div><button type="button" onclick={predict}>Download predictions (CSV)</button></div>
+    <div class="row">
+      <FormatChoice bind:format /><button type="button" onclick={predict}>
+        Download predictions ({FORMATS[format]})
+      </button>
+    </div>
     {#if done}<p role="status">{done}</p>{/if}
   {/if}
 </section>

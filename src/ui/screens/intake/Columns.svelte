@@ -1,7 +1,7 @@
 <!-- Which columns hold the text, the label and any options. -->
 <script lang="ts">
-  import { chooseColumns, type ColumnChoice } from '../../data/columns';
-  import type { Table } from '../../data/table';
+  import { chooseColumns, type ColumnChoice } from '../../../data/columns';
+  import type { Table } from '../../../data/table';
 
   let { table, choice = $bindable() }: { table: Table; choice: ColumnChoice } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { textColumns, type ColumnChoice } from '../../data/columns';
-  import type { Table } from '../../data/table';
+  import { textColumns, type ColumnChoice } from '../../../data/columns';
+  import type { Table } from '../../../data/table';
 
   let { table, choice }: { table: Table; choice: ColumnChoice } = $props();
   const isChosen = (column: number): boolean =>

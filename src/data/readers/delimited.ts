@@ -1,7 +1,10 @@
-/** From CSV and TSV records to a table: finds the header, if there is one, below any title. */
-import { isKnownName, nameKey } from './column-names';
+/** From the records of a CSV file or a sheet to a table: finds the header, if there is one, below any title. */
+import { isKnownName, nameKey } from '../column-names';
+import { checkCells, checkColumns, checkShape } from '../limits';
 import { readRecords, TITLE_LINES, type TextRecord } from './records';
-import { firstOf, freeName, plural, type TableStream } from './table';
+import { firstOf, freeName, plural, type TableStream } from '../table';
+import { isOwnHeader } from '../writers/layout';
+import type { ReadOptions } from './source';
 import type { Text } from './text';
 
 const LOOK_BELOW = 2000;
@@ -27,6 +30,7 @@ function looksLikeNames(records: readonly TextRecord[], at: number): boolean {
 
 /** Where the table starts, and whether its first record holds names. */
 function findStart(records: readonly TextRecord[]): { start: number; header: boolean } {
+  if (isOwnHeader(records[0].cells)) return { start: 0, header: true };
   const top = records.slice(0, TITLE_LINES);
   const known = ({ cells }: TextRecord): number => cells.filter(isKnownName).length;
   const named = top.findIndex((record) => known(record) > 1);
@@ -50,9 +54,12 @@ function* after(records: Iterable<TextRecord>, skipped: number): Generator<TextR
   for (const record of records) if (skipped-- <= 0) yield record;
 }
 
-/** `headerChoice` overrules the guess about whether the first row holds column names. */
-export function readDelimited(text: Text, headerChoice?: boolean): TableStream {
-  const { records, notes } = readRecords(text);
+export function tableOfRecords(
+  records: () => Iterable<TextRecord>,
+  { header: headerChoice, streaming }: ReadOptions,
+  unit: 'line' | 'row' = 'line',
+): TableStream {
+  const notes: string[] = [];
   const top = firstOf(records(), TITLE_LINES + LOOK_BELOW);
   if (top.length === 0) return { columns: [], count: 0, rows: () => [], header: false, notes };
   const guess = findStart(top);
@@ -69,15 +76,18 @@ export function readDelimited(text: Text, headerChoice?: boolean): TableStream {
     if (isRepeat(cells)) repeats++;
     else count++;
     if (!header) width = Math.max(width, cells.length);
+    if (!streaming) checkShape(count, width);
+    checkCells(cells, () => `${unit} ${line}`);
     if (cells.some((cell, at) => at > 0 && names[at] === '' && cell)) spilling++;
     if (cells.slice(width).some((cell) => cell.trim())) {
       throw new Error(
-        `There are ${cells.length} cells on line ${line}, but the header names ${width}. ` +
+        `There are ${cells.length} cells on ${unit} ${line}, but the header names ${width}. ` +
           'Put quotes around a text that contains the separator.',
       );
     }
   }
 
+  checkColumns(width);
   const columns: string[] = [];
   for (let at = 0; at < width; at++)
     columns.push(freeName(names[at] || `column ${at + 1}`, columns));
@@ -88,10 +98,16 @@ export function readDelimited(text: Text, headerChoice?: boolean): TableStream {
     notes.push(`The first row was read as ${header ? '' : 'data, not as '}column names.`);
   }
   return {
-    ...{ columns, count, header, notes },
+    ...{ columns, count, header, notes, guessed: ['header'] },
     *rows() {
       for (const { cells } of body())
         if (!isRepeat(cells)) yield columns.map((_, at) => cells[at] ?? '');
     },
   };
+}
+
+export function readDelimited(text: Text, options: ReadOptions): TableStream {
+  const { records, notes } = readRecords(text, options);
+  const table = tableOfRecords(records, options);
+  return { ...table, notes: [...notes, ...table.notes], guessed: ['header', 'separator'] };
 }

@@ -1,6 +1,9 @@
 /** Splits delimited text into records: works out the separator, and what its quotes mean. */
 import Papa from 'papaparse';
-import { isKnownName } from './column-names';
+import { isKnownName } from '../column-names';
+import { checkRowLength, checkShape, LIMITS } from '../limits';
+import { isBlank, isOwnHeader } from '../writers/layout';
+import type { ReadOptions } from './source';
 import { headOf, type Text } from './text';
 
 export interface TextRecord {
@@ -12,11 +15,13 @@ export interface TextRecord {
 interface Dialect {
   delimiter: string;
   quotes: boolean;
+  streaming?: boolean;
 }
 
 interface Parsed extends TextRecord {
   /** Whether it has a quote that does not close properly. */
   badQuote: boolean;
+  startsQuoted: boolean;
   /** Where it starts in the text that was parsed. */
   cursor: number;
 }
@@ -28,7 +33,7 @@ const NO_SEPARATOR = '\x1d';
 const SAMPLE_RECORDS = 200;
 export const TITLE_LINES = 20;
 
-const isFilled = ({ cells }: TextRecord): boolean => cells.some((cell) => cell.trim() !== '');
+export const isFilled = ({ cells }: TextRecord): boolean => !isBlank(cells);
 
 /** Splitting at \n and trimming \r also copes with files that mix their line endings. */
 const newlineOf = (text: string): '\r' | '\n' =>
@@ -53,7 +58,8 @@ function parse(
     fastMode: !quotes,
     step({ data, errors, meta }, parser) {
       const cells = data.with(-1, data[data.length - 1].replace(/\r+$/, ''));
-      records.push({ cells, line, cursor, badQuote: errors.length > 0 });
+      const [badQuote, startsQuoted] = [errors.length > 0, text[cursor] === '"'];
+      records.push({ cells, line, cursor, badQuote, startsQuoted });
       for (; cursor < meta.cursor; cursor++) if (text[cursor] === newline) line++;
       if (isFilled({ cells, line }) && ++filled >= limit) parser.abort();
     },
@@ -73,6 +79,8 @@ function* split(text: Text, dialect: Dialect): Generator<Parsed> {
     yield* records;
     [pending, line] = [pending.slice(last?.cursor), last?.line ?? line];
     enough = 2 * pending.length;
+    if (last?.badQuote && pending.length > LIMITS.rowLength) return yield last;
+    checkRowLength(pending.length, line);
   }
   yield* parse(pending, { ...dialect, newline, line });
 }
@@ -91,6 +99,9 @@ function regularity(records: readonly TextRecord[]): number {
   const [width, count] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0]).at(0) ?? [1, 0];
   return width > 1 ? count / records.length : 0;
 }
+
+const ownSeparator = (head: string): string | undefined =>
+  SEPARATORS.find((separator) => isOwnHeader(sample(head, separator, true, 1).at(0)?.cells ?? []));
 
 function guessSeparator(head: string): string {
   const trials = SEPARATORS.map((separator) => {
@@ -129,6 +140,8 @@ function survey(text: Text, dialect: Dialect): Survey {
     if (record.badQuote) return { ...found, regular: false, badQuote: record.line };
     if (!isFilled(record)) continue;
     found.records++;
+    // Its lines may yet prove to be the parts of fewer rows, unless quotes were heeded.
+    if (dialect.quotes && !dialect.streaming) checkShape(found.records - TITLE_LINES);
     if (widths.size > 0 || record.cells.length > 1) widths.add(record.cells.length);
     if (record.cells.some((cell) => cell.includes('\n') && cell.includes('\t')))
       found.merged ??= record.line;
@@ -137,15 +150,22 @@ function survey(text: Text, dialect: Dialect): Survey {
 }
 
 /** People who type a file often put a space after each separator, which would hide their quotes. */
-function quotedDialect(text: Text, delimiter: string): Dialect {
+function quotedDialect(text: Text, plain: Dialect): Dialect {
+  const { delimiter } = plain;
   const first = sample(headOf(text), delimiter, true, 1).at(0)?.cells ?? [];
-  const spaced = { delimiter: `${delimiter} `, quotes: true };
+  const spaced = { ...plain, delimiter: `${delimiter} ` };
   const isSpaced = first.length > 1 && first.slice(1).every((cell) => cell[0] === ' ');
-  return isSpaced && survey(text, spaced).regular ? spaced : { delimiter, quotes: true };
+  return isSpaced && survey(text, spaced).regular ? spaced : plain;
 }
 
-function dialectOf(text: Text, delimiter: string): { dialect: Dialect; notes: string[] } {
-  const [quoted, literal] = [quotedDialect(text, delimiter), { delimiter, quotes: false }];
+function dialectOf(
+  text: Text,
+  delimiter: string,
+  streaming?: boolean,
+): { dialect: Dialect; notes: string[] } {
+  if (delimiter === '') return { dialect: { delimiter: NO_SEPARATOR, quotes: false }, notes: [] };
+  const quoted = quotedDialect(text, { delimiter, quotes: true, streaming });
+  const literal = { delimiter, quotes: false };
   const { records, badQuote, merged } = survey(text, quoted);
   // Tab-separated files and plain lines are often written with no quoting, and their quotes are text.
   if (delimiter === NO_SEPARATOR && badQuote) {
@@ -171,7 +191,10 @@ function dialectOf(text: Text, delimiter: string): { dialect: Dialect; notes: st
 }
 
 /** The records that are not blank, as often as they are asked for. */
-export function readRecords(file: Text): { records: () => Generator<TextRecord>; notes: string[] } {
+export function readRecords(
+  file: Text,
+  { separator, streaming }: ReadOptions,
+): { records: () => Generator<TextRecord>; notes: string[] } {
   // Excel's hint is blanked rather than removed, which keeps the line numbers.
   const hint = /^"?sep=(.)"?(?=[\r\n])/i.exec(headOf(file));
   const text: Text = function* () {
@@ -181,10 +204,14 @@ export function readRecords(file: Text): { records: () => Generator<TextRecord>;
       skipped = Math.max(skipped - block.length, 0);
     }
   };
-  const { dialect, notes } = dialectOf(text, hint?.[1] ?? guessSeparator(headOf(text)));
+  const own = ownSeparator(headOf(text));
+  const delimiter = separator ?? hint?.[1] ?? own ?? guessSeparator(headOf(text));
+  const { dialect, notes } = dialectOf(text, delimiter, streaming);
   return {
     *records() {
-      for (const record of split(text, dialect)) if (isFilled(record)) yield record;
+      // Winnow writes an empty row with a quote, which tells it from those that spreadsheets add.
+      for (const record of split(text, dialect))
+        if (isFilled(record) || (own && record.startsQuoted)) yield record;
     },
     notes,
   };

@@ -1,0 +1,14 @@
+/** A label as other tools write it: doccano's `["a"]`, pandas's `['a']`, Label Studio's `{"choices": ["a"]}`. */
+import { parsed } from './questions';
+
+/** A row takes one class, so several make one together. */
+export const joinClasses = (names: readonly string[]): string =>
+  [...new Set(names)].sort().join(' + ');
+
+export function classesIn(cell: string): string[] {
+  const value = /^\s*(\[|\{"choices")/.test(cell) ? parsed(cell) : undefined;
+  const list = (value as { choices?: unknown } | undefined)?.choices ?? value;
+  const isNames =
+    Array.isArray(list) && list.every((name) => ['string', 'number'].includes(typeof name));
+  return isNames ? list.map(String) : [cell];
+}

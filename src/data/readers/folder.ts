@@ -1,0 +1,66 @@
+/** A file for each text, and a folder for each class. */
+import { checkCells, checkShape, checkSize } from '../limits';
+import { inBatches, plural, quoted, type OpenTable } from '../table';
+import { decoded, encodingOf } from './decode';
+import { inMemory, type Entry, type ReadOptions } from './source';
+
+const LITTER = /(^|\/)(\.[^/.][^/]*|__MACOSX)(\/|$)|(^|\/)(thumbs\.db|desktop\.ini)$/i;
+const ABOUT = /^(readme|licen[cs]e)([._ -].*)?$/i;
+
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+/** In order of their names, without the folders that they all share, or what systems leave behind. */
+export function tidied(all: readonly Entry[]): { entries: Entry[]; notes: string[] } {
+  const visible = all.filter(({ path }) => !LITTER.test(path));
+  let root = visible.at(0)?.path.replace(/[^/]*$/, '') ?? '';
+  for (const { path } of visible)
+    while (!path.startsWith(root)) root = root.replace(/[^/]*\/$/, '');
+  const entries = visible
+    .map((entry) => ({ ...entry, path: entry.path.slice(root.length) }))
+    .sort((a, b) => byName(a.path, b.path));
+  const about = entries
+    .map(({ path }) => path)
+    .filter((path) => ABOUT.test(path) && !path.includes('/'));
+  const hidden = all.length - visible.length;
+  return {
+    entries: entries.filter(({ path }) => !about.includes(path)),
+    notes: [
+      ...(about.length > 0 ? [`Left out ${quoted(about)}.`] : []),
+      ...(hidden > 0 ? [`Left out ${plural(hidden, 'hidden file')}.`] : []),
+    ],
+  };
+}
+
+/** A text's label is the folder that it is in. Those above that are columns too, so that one can be chosen. */
+export async function readTexts(entries: Entry[], { onProgress }: ReadOptions): Promise<OpenTable> {
+  checkShape(entries.length);
+  checkSize(
+    entries.reduce((all, { size }) => all + size, 0),
+    'is',
+  );
+  const above = entries.reduce((most, { path }) => Math.max(most, path.split('/').length - 2), 0);
+  const outer = Array.from({ length: above }, (_, at) => `folder ${at + 1}`);
+  const [rows, others, guessed] = [[] as string[][], [] as string[], [] as string[]];
+  for (const [done, { path, bytes }] of entries.entries()) {
+    if (done % 100 === 0) onProgress?.({ stage: 'Reading the files', done, total: entries.length });
+    const file = inMemory(await bytes());
+    const encoding = encodingOf(file);
+    if (!encoding) {
+      others.push(path);
+      continue;
+    }
+    if (!encoding.startsWith('utf')) guessed.push(path);
+    const text = [...decoded(file, encoding)()].join('').replace(/\r?\n$/, '');
+    checkCells([text], () => `file ${path}`);
+    const folders = path.split('/').slice(0, -1);
+    rows.push([path, text, folders.at(-1) ?? '', ...outer.map((_, at) => folders[at] ?? '')]);
+  }
+  const notes = [
+    others.length > 0 &&
+      `Left out ${plural(others.length, 'file')} of no plain text: ${quoted(others)}.`,
+    guessed.length > 0 &&
+      `Check the accents in ${plural(guessed.length, 'file')} that UTF-8 does not fit: ${quoted(guessed)}.`,
+  ].filter((note) => note !== false);
+  if (rows.length === 0) throw new Error(['It has no text files.', ...notes].join(' '));
+  return inBatches({ columns: ['file', 'text', 'label', ...outer], rows, header: true, notes });
+}

@@ -1,0 +1,119 @@
+/** One JSON document: a list of rows, or an object that wraps one or holds columns, as pandas writes them. */
+import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
+import { LosslessNumber } from 'lossless-json';
+import { isKnownName } from '../column-names';
+import { LIMITS, tooDeep } from '../limits';
+import { firstOf, type TableStream } from '../table';
+import { tableOfRecords } from './delimited';
+import { cellText, isFields, tableOfObjects, type Fields } from './objects';
+import { choosePart, type ReadOptions } from './source';
+import { headOf, type Text } from './text';
+
+interface Value {
+  value: unknown;
+  /** Where it ends. */
+  line: number;
+}
+
+class LosslessTokenizer extends Tokenizer {
+  protected override parseNumber(digits: string): number {
+    return new LosslessNumber(digits) as unknown as number;
+  }
+}
+
+const DEPTH_CHANGE: Partial<Record<TokenType, number>> = {
+  [TokenType.LEFT_BRACE]: 1,
+  [TokenType.LEFT_BRACKET]: 1,
+  [TokenType.RIGHT_BRACE]: -1,
+  [TokenType.RIGHT_BRACKET]: -1,
+};
+
+/** The values at `path`, in one document or in several that follow each other. */
+function* valuesOf(text: Text, path: '$' | '$.*'): Generator<Value> {
+  const tokenizer = new LosslessTokenizer();
+  const parser = new TokenParser({ paths: [path], keepStack: false, separator: '' });
+  const found: Value[] = [];
+  let [line, depth] = [1, 0];
+  tokenizer.onToken = (token) => {
+    if ((depth += DEPTH_CHANGE[token.token] ?? 0) > LIMITS.nesting) throw tooDeep(line);
+    parser.write(token);
+  };
+  parser.onValue = ({ value }) => void found.push({ value, line });
+  try {
+    for (const block of text()) {
+      for (const piece of block.split(/(?<=\n)/)) {
+        tokenizer.write(piece);
+        if (piece.endsWith('\n')) line++;
+      }
+      yield* found.splice(0);
+    }
+    if (depth > 0) throw new Error('it is cut off');
+    tokenizer.end();
+  } catch (error) {
+    if (depth > LIMITS.nesting) throw error;
+    const what = (error as Error).message.replace(/ (at position|in state) [^]*|\.$/, '');
+    throw new Error(`The JSON on line ${line} is broken: ${what}.`, { cause: error });
+  }
+}
+
+function tableOfList(items: () => Iterable<Value>, options: ReadOptions): TableStream {
+  const isGrid = Array.isArray(firstOf(items(), 1).at(0)?.value);
+  function* each<T>(convert: (value: unknown) => T | false): Generator<T & { line: number }> {
+    let place = 0;
+    for (const { value, line } of items()) {
+      const row = convert(value);
+      place++;
+      if (!row) throw new Error(`Item ${place} of its list, on line ${line}, is not a row.`);
+      yield { ...row, line };
+    }
+  }
+  const asCells = (value: unknown): { cells: string[] } | false =>
+    Array.isArray(value) && { cells: value.map(cellText) };
+  const asFields = (value: unknown): { fields: Fields } | false =>
+    typeof value === 'string' ? { fields: { text: value } } : isFields(value) && { fields: value };
+  return isGrid
+    ? tableOfRecords(() => each(asCells), options)
+    : tableOfObjects(() => each(asFields), options);
+}
+
+const isList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
+
+/** From `{"text": {"0": ...}}` or `{"text": [...]}`. */
+function transposed(columns: Fields): Fields[] {
+  const rows = new Map<string, Fields>();
+  for (const [name, cells] of Object.entries(columns))
+    for (const [row, cell] of Object.entries(cells as Fields))
+      (rows.get(row) ?? rows.set(row, {}).get(row)!)[name] = cell;
+  return [...rows.values()];
+}
+
+/** The lists of rows in an object, by name. It may also be one row itself. */
+function listsIn(object: Fields): [name: string, rows: unknown[]][] {
+  const entries = Object.entries(object);
+  const values = Object.values(object);
+  const { columns, data } = object;
+  if (entries.some(([key, value]) => isKnownName(key) && typeof value === 'string'))
+    if (!isList(data)) return [['', [object]]];
+  if (isList(columns) && isList(data) && data.every(Array.isArray)) {
+    const named = (row: unknown[]): Fields =>
+      Object.fromEntries(row.map((cell, at) => [cellText(columns[at]), cell]));
+    return [['', data.map(named)]];
+  }
+  const lists = entries.filter(([, value]) => isList(value) && value.every(isFields));
+  if (lists.length > 0) return lists as [string, unknown[]][];
+  const isNumbered = (value: unknown): boolean =>
+    Array.isArray(value) || (isFields(value) && /^\d+$/.test(Object.keys(value)[0] ?? ''));
+  if (values.every(isNumbered)) return [['', transposed(object)]];
+  return [['', values.every(isFields) ? values : [object]]];
+}
+
+export function readJson(text: Text, options: ReadOptions): TableStream {
+  if (/^\s*\[/.test(headOf(text))) return tableOfList(() => valuesOf(text, '$.*'), options);
+  const documents = (): Iterable<Value> => valuesOf(text, '$');
+  const [{ value, line }, second] = firstOf(documents(), 2);
+  if (second) return tableOfList(documents, options);
+  const lists = new Map(listsIn(value as Fields));
+  const { chosen, parts, notes } = choosePart([...lists.keys()], options.part);
+  const table = tableOfList(() => lists.get(chosen)!.map((row) => ({ value: row, line })), options);
+  return { ...table, parts, notes: [...notes, ...table.notes] };
+}

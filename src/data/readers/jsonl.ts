@@ -1,0 +1,46 @@
+import { parse } from 'lossless-json';
+import { checkRowLength, LIMITS, tooDeep } from '../limits';
+import type { TableStream } from '../table';
+import { isFields, tableOfObjects, type Fields } from './objects';
+import type { ReadOptions } from './source';
+import type { Text } from './text';
+
+const isDeeperThan = (value: unknown, levels: number): boolean =>
+  (Array.isArray(value) || isFields(value)) &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1)));
+
+function parseLine(text: string, line: number): Fields {
+  let value: unknown;
+  try {
+    value = parse(text);
+  } catch (error) {
+    // The parser ran out of stack.
+    if (error instanceof RangeError) throw tooDeep(line);
+    throw new Error(`The JSON on line ${line} is broken: ${(error as Error).message}.`, {
+      cause: error,
+    });
+  }
+  if (isDeeperThan(value, LIMITS.nesting)) throw tooDeep(line);
+  if (isFields(value)) return value;
+  throw new Error(
+    `Each line must be one JSON object, such as {"text": "..."}; line ${line} is not.`,
+  );
+}
+
+function* objectsOf(text: Text): Generator<{ fields: Fields; line: number }> {
+  let [pending, line] = ['', 1];
+  for (const block of text()) {
+    // A return at the very end may be half of a line's ending.
+    const lines = (pending + block).split(/\r*\n|\r(?!\r*$)/);
+    pending = lines.pop()!;
+    for (const each of lines) {
+      if (each.trim()) yield { fields: parseLine(each, line), line };
+      line++;
+    }
+    checkRowLength(pending.length, line);
+  }
+  if (pending.trim()) yield { fields: parseLine(pending, line), line };
+}
+
+export const readJsonl = (text: Text, options: ReadOptions): TableStream =>
+  tableOfObjects(() => objectsOf(text), options);

@@ -1,0 +1,86 @@
+/** What a reader is given. */
+import { checkSize } from '../limits';
+import { quoted, type TableHead } from '../table';
+
+export const BLOCK_BYTES = 2 ** 20;
+
+export interface FileBytes {
+  size: number;
+  slice: (start: number, end: number) => Uint8Array;
+}
+
+/** A file in a folder, in a zip or on the Hub. */
+export interface Entry {
+  /** With `/` between its parts. */
+  path: string;
+  size: number;
+  bytes: () => Promise<Uint8Array>;
+}
+
+/** Each of the first three overrules a guess. */
+export interface ReadOptions {
+  header?: boolean;
+  /** Empty makes each line one text. */
+  separator?: string;
+  /** The name of a sheet, of a file in a zip or folder, or of a split. */
+  part?: string;
+  /** The rows will not be held, so a text or Parquet file may have any number. */
+  streaming?: boolean;
+  onProgress?: (progress: { stage: string; done: number; total: number }) => void;
+}
+
+/** For a library's own error, which means little to a user. */
+export const damaged =
+  (what: string) =>
+  (cause: Error): never => {
+    throw new Error(`${what} is damaged or cut off (${cause.message}).`, { cause });
+  };
+
+export const inMemory = (bytes: Uint8Array): FileBytes => ({
+  size: bytes.length,
+  slice: (start, end) => bytes.subarray(start, end),
+});
+
+export function* blocksOf({ size, slice }: FileBytes, length = BLOCK_BYTES): Generator<Uint8Array> {
+  for (let at = 0; at < size; at += length) yield slice(at, at + length);
+}
+
+/** `mark` has a character for each byte. */
+export const startsWith = ({ slice }: FileBytes, mark: string): boolean =>
+  String.fromCharCode(...slice(0, mark.length)) === mark;
+
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
+  pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
+  return whole;
+}
+
+export async function gunzipped({ size, slice }: FileBytes): Promise<FileBytes> {
+  const packed = new Blob([slice(0, size) as BlobPart]).stream();
+  const reader = packed.pipeThrough(new DecompressionStream('gzip')).getReader();
+  const pieces: Uint8Array[] = [];
+  for (let unpacked = 0; ;) {
+    const { value } = await reader.read().catch(damaged('This gzip file'));
+    if (!value) return inMemory(joinBytes(pieces));
+    checkSize((unpacked += value.length), 'unpacks to at least');
+    pieces.push(value);
+  }
+}
+
+/** The part that was asked for, or else the training split, or else the first. */
+export function choosePart(
+  names: string[],
+  asked: string | undefined,
+): Pick<TableHead, 'parts' | 'notes'> & { chosen: string } {
+  const chosen =
+    asked === undefined
+      ? (names.find((name) => /(^|\/)train[^/]*$/i.test(name)) ?? names[0])
+      : (names.find((name) => name === asked) ??
+        names.find((name) => name.toLowerCase() === asked.toLowerCase()));
+  if (chosen === undefined)
+    throw new Error(`It has no part named "${asked}", only ${quoted(names)}.`);
+  const others = names.filter((name) => name !== chosen);
+  if (others.length === 0) return { chosen, notes: [] };
+  const note = `Only "${chosen}" was read. It also has ${quoted(others)}.`;
+  return { chosen, parts: { names, chosen }, notes: asked === undefined ? [note] : [] };
+}

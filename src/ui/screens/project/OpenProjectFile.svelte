@@ -1,0 +1,66 @@
+<!-- It always makes a new project, so a file can never replace labels that are here. -->
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { explained, freeName } from '../../../data/table';
+  import { needsPassphrase } from '../../../project/project-file/envelope';
+  import { projectLink } from '../../routes';
+  import { store } from '../../state/project.svelte';
+  import { Task } from '../../state/task.svelte';
+  import { withFiles } from '../../state/workers';
+  import Problem from '../../widgets/Problem.svelte';
+
+  let { file, onclose }: { file: File; onclose: () => void } = $props();
+
+  const task = new Task();
+  let locked = $state(false);
+  let passphrase = $state('');
+
+  async function bringIn(signal: AbortSignal): Promise<void> {
+    const whole = await withFiles((files) => files.readProjectFile(file, passphrase), signal).catch(
+      (error: unknown) =>
+        needsPassphrase(error) && !passphrase ? undefined : Promise.reject(error),
+    );
+    if (!whole) return void (locked = true);
+    const taken = (await store.list()).map(({ name }) => name);
+    const record = {
+      ...whole.record,
+      id: crypto.randomUUID(),
+      name: freeName(whole.record.name, taken),
+    };
+    await store.create({ ...whole, record });
+    void navigator.storage.persist();
+    location.hash = projectLink(record.id, 'label');
+  }
+
+  function open(event?: SubmitEvent): void {
+    event?.preventDefault();
+    void task.run(({ signal }) => explained(`Cannot open ${file.name}.`, () => bringIn(signal)));
+  }
+
+  onMount(() => {
+    open();
+    return () => task.cancel();
+  });
+</script>
+
+<form class="card" aria-label="Project file" onsubmit={open}>
+  <h2 class="clipped">{file.name}</h2>
+  {#if task.running}<p role="status">Opening the project…</p>{/if}
+  <Problem message={task.error && `${task.error} Nothing in this browser was changed.`} />
+  <div class="row">
+    {#if locked}
+      <label>
+        It is locked. Passphrase
+        <input
+          type="password"
+          autocomplete="off"
+          required
+          bind:value={passphrase}
+          {@attach (field) => field.focus()}
+        />
+      </label>
+      <button class="primary" disabled={task.running}>Unlock</button>
+    {/if}
+    <button type="button" onclick={onclose}>Close</button>
+  </div>
+</form>

@@ -1,0 +1,99 @@
+import { messageOf } from '../../compute/faults';
+import type { FileSettings } from '../../project/project-file/contents';
+import type { KeptFileRecord } from '../../project/records';
+import { fileName, projectFile } from './downloads';
+import type { Project } from './project.svelte';
+
+/** A write waits this long for more changes, or twice as long as the last write took. */
+const PAUSE_MS = 1000;
+
+/** Chrome and Edge have it. */
+export const canKeepFiles = (): boolean => 'showSaveFilePicker' in window;
+
+/** Keeps a project file on the user's disk up to date. The browser swaps a write in only when it is whole. */
+export class KeptFile {
+  /** Whether the file lacks a change. */
+  behind = $state(false);
+  /** Why it is not being kept up to date. */
+  problem = $state<string | null>(null);
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private turn: Promise<void> = Promise.resolve();
+  private pause = PAUSE_MS;
+  private changes = 0;
+
+  constructor(private readonly project: Project) {
+    project.onchange = () => this.noteChange();
+    // The project may have changed after the last write, and the permission may have lapsed.
+    this.noteChange();
+  }
+
+  get record(): KeptFileRecord | undefined {
+    return this.project.parts.keptFile;
+  }
+
+  /** Call it on a click. */
+  async choose(settings: () => Promise<FileSettings>): Promise<void> {
+    const handle = await showSaveFilePicker({
+      suggestedName: fileName(this.project.record.name, '.winnow'),
+      types: [{ description: 'Winnow project', accept: { 'application/x-winnow': ['.winnow'] } }],
+    }).catch((error: Error) => (error.name === 'AbortError' ? undefined : Promise.reject(error)));
+    if (!handle) return;
+    const [chosen, { lastModified: modified }] = [await settings(), await handle.getFile()];
+    await this.turn;
+    await this.project.setPart('keptFile', { ...chosen, handle, modified });
+    await this.retry();
+  }
+
+  /** Call it on a click, since it may ask for permission. */
+  async retry(): Promise<void> {
+    await this.record?.handle.requestPermission({ mode: 'readwrite' });
+    this.problem = null;
+    this.behind = true;
+    await this.flush();
+  }
+
+  async stop(): Promise<void> {
+    await this.turn;
+    await this.project.setPart('keptFile', undefined);
+    this.problem = null;
+    this.behind = false;
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return (this.turn = this.turn
+      .then(() => this.write())
+      .catch((error: unknown) => void (this.problem = messageOf(error))));
+  }
+
+  private noteChange(): void {
+    if (!this.record) return;
+    this.changes++;
+    this.behind = true;
+    this.timer ??= setTimeout(() => this.flush(), this.pause);
+  }
+
+  private async write(): Promise<void> {
+    const [{ record, changes }, started] = [this, performance.now()];
+    if (!record || !this.behind || this.problem) return;
+    const { handle } = record;
+    if ((await handle.queryPermission({ mode: 'readwrite' })) !== 'granted')
+      throw new Error('The browser needs your permission again.');
+    if ((await handle.getFile()).lastModified !== record.modified)
+      throw new Error(
+        'Something else has changed that file, so it was left as it is. Choose a file again.',
+      );
+    const [contents, writable] = [
+      await projectFile(this.project, record),
+      await handle.createWritable(),
+    ];
+    await contents.stream().pipeTo(writable);
+    await this.project.setPart('keptFile', {
+      ...record,
+      modified: (await handle.getFile()).lastModified,
+    });
+    this.behind = this.changes !== changes;
+    this.pause = Math.max(PAUSE_MS, 2 * (performance.now() - started));
+  }
+}

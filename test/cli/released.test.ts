@@ -1,0 +1,45 @@
+/** What released versions wrote, through the built command. */
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+
+const folder = mkdtempSync(join(tmpdir(), 'winnow-'));
+const released = (name) => resolve('test/released', name);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function winnow(args, passphrase = '') {
+  const env = { ...process.env, WINNOW_PASSPHRASE: passphrase };
+  const options = { cwd: folder, env, encoding: 'utf8' };
+  return spawnSync(process.execPath, [resolve('dist/node/winnow.js'), ...args], options);
+}
+
+function rowsFrom(args, passphrase?) {
+  const { status, stderr } = winnow([...args, '--out', 'out.jsonl'], passphrase);
+  expect(status, stderr).toBe(0);
+  return readFileSync(join(folder, 'out.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+}
+
+const expected = JSON.parse(readFileSync(released('project-format-1.json'), 'utf8'));
+const labelsOf = (rows) =>
+  rows.map(({ id, text, label, label_source: source }) => [id, text, label, source]);
+
+test('a project file of format 1 opens, and its model predicts', () => {
+  const project = released('project-format-1.winnow');
+  expect(labelsOf(rowsFrom(['export', project]))).toEqual(labelsOf(expected));
+  expect(winnow(['inspect', project]).stdout).toContain('Rows: 42 (33 labelled)');
+  rowsFrom(['predict', project, '--model', project]).forEach((row, at) => {
+    expect(row.predicted_label).toBe(expected[at].predicted_label);
+    expect(row.confidence).toBeCloseTo(Number(expected[at].confidence), 3);
+  });
+});
+
+test('so does a locked one, with its passphrase', () => {
+  const project = released('project-format-1-locked.winnow');
+  expect(winnow(['inspect', project]).stderr).toContain('WINNOW_PASSPHRASE');
+  expect(winnow(['inspect', project], 'other').stderr).toContain('passphrase is wrong');
+  expect(labelsOf(rowsFrom(['export', project], 'four words at least'))).toEqual(
+    labelsOf(expected),
+  );
+});

@@ -1,0 +1,195 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { range } from '../../src/compute/arrays';
+import { Random } from '../../src/compute/random';
+import { chooseColumns } from '../../src/data/columns';
+import { withAddition } from '../../src/project/additions';
+import { auditReserve } from '../../src/project/audit';
+import { labelColumns } from '../../src/project/export';
+import { replay } from '../../src/project/label-log';
+import { interleaved, shuffledFiles } from '../../src/project/order';
+import { packProject } from '../../src/project/packing';
+import { readProjectFile, writeProjectFile } from '../../src/project/project-file/contents';
+import { lockOf, seal, unseal } from '../../src/project/project-file/envelope';
+import { damage, SEEDED } from '../damage';
+import { open } from '../tables';
+
+const projectOf = (texts = ['a secret', 'two'], parts = {}) => ({
+  record: {
+    id: 'p',
+    name: 't.csv',
+    created: 1,
+    rowCount: texts.length,
+    classes: ['ham', 'spam'],
+    fileClasses: ['0'],
+    seed: 0,
+  },
+  log: [
+    {
+      id: 4,
+      project: 'p',
+      time: 2,
+      kind: 'label',
+      row: 0,
+      classes: [1],
+      trusted: true,
+      pickedBy: 'audit',
+    },
+    { id: 9, project: 'p', time: 3, kind: 'undo', target: 4 },
+  ],
+  parts: {
+    source: {
+      columns: ['text'],
+      rows: texts.map((text) => [text]),
+      choice: { text: 0, label: null },
+      labels: texts.map(() => 0),
+    },
+    ...parts,
+  },
+});
+const write = (project, settings = {}) =>
+  writeProjectFile(packProject(project), { withModel: true, ...settings });
+const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
+const quickLock = (passphrase) => lockOf(passphrase, { salt: 'c2FsdA==', iterations: 1 });
+
+describe('a project file', () => {
+  test('reads back the same, locked or not', () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.string({ unit: 'binary' }), { minLength: 1 }),
+        fc.float32Array(),
+        fc.string({ unit: 'grapheme' }),
+        async (texts, data, passphrase) => {
+          const values = {
+            rows: [0],
+            labels: [0],
+            suggestions: [1],
+            values: [0.5],
+            opinion: { data },
+          };
+          const project = projectOf([...texts, '\ud800'], { values });
+          const lock = passphrase ? await quickLock(passphrase) : undefined;
+          expect(
+            await readProjectFile(await write(project, { lock }), passphrase.normalize('NFD')),
+          ).toEqual(project);
+        },
+      ),
+      { ...SEEDED, numRuns: 50 },
+    ));
+
+  test('holds the model if that is wanted, however large', async () => {
+    const weights = Buffer.alloc(2e7, 'weights');
+    const project = projectOf(['x'.repeat(5e6), 'y'], {
+      finetuned: { classes: [], files: { w: new Blob([weights]), empty: new Blob() } },
+    });
+    const { parts } = await readProjectFile(
+      await write(project, { lock: await quickLock('a') }),
+      'a',
+    );
+    expect((await bytesOf(parts.finetuned.files.w)).equals(weights)).toBe(true);
+    expect(parts.source).toEqual(project.parts.source);
+    expect(
+      (await readProjectFile(await write(project, { withModel: false }))).parts.finetuned,
+    ).toBeUndefined();
+  });
+
+  test('shows nothing when locked, and tells a wrong passphrase from none', async () => {
+    const file = await write(projectOf(), { lock: await lockOf('right') });
+    expect(await file.text()).not.toMatch(/secret|spam|t\.csv/);
+    await expect(readProjectFile(file)).rejects.toThrow('locked with a passphrase');
+    await expect(readProjectFile(file, 'wrong')).rejects.toThrow('passphrase is wrong');
+  });
+
+  test.each([undefined, 'a'])(
+    'is refused after any damage, with the passphrase %s',
+    async (passphrase) => {
+      const whole = await bytesOf(
+        await write(projectOf(), { lock: passphrase && (await quickLock(passphrase)) }),
+      );
+      await fc.assert(
+        fc.asyncProperty(damage(whole), async (bytes) => {
+          await expect(readProjectFile(new Blob([bytes]), passphrase)).rejects.toThrow(
+            /damaged|newer/,
+          );
+        }),
+        SEEDED,
+      );
+    },
+  );
+
+  test('is refused if it is newer, or if its parts disagree', async () => {
+    await expect(readProjectFile(new Blob(['Winnow project, format 2\nanything']))).rejects.toThrow(
+      'newer Winnow',
+    );
+    const [first, ...rest] = await unseal(await write(projectOf()));
+    for (const [from, to, reason] of [
+      ['"row":0', '"row":2', 'do not agree'],
+      ['"classes":[1]', '"classes":[2]', 'do not agree'],
+      ['"kind":"undo"', '"kind":"other"', 'log.1.kind'],
+      ['"$blob":1', '"$blob":5', 'missing'],
+    ]) {
+      const changed = new Blob([(await first.text()).replace(from, to)]);
+      await expect(readProjectFile(await seal([changed, ...rest]))).rejects.toThrow(reason);
+    }
+  });
+});
+
+describe('added rows', () => {
+  const add = async ({ record, parts }, csv, named?) => {
+    const table = await open('more.csv', csv);
+    return withAddition(record, parts.source, {
+      name: 'more.csv',
+      table,
+      choice: chooseColumns(table, named),
+    });
+  };
+
+  test('go at the end, with their own columns, and their labels join the classes', async () => {
+    const { record, source } = await add(
+      projectOf(),
+      'id,message,class\n07,three,SPAM\n08,four,0\n09,five,new\n10,six,',
+    );
+    expect([record.classes, record.rowCount, source.labels]).toEqual([
+      ['ham', 'spam', 'new'],
+      6,
+      [0, 0, 1, 0, 2, null],
+    ]);
+    expect([source.columns, ...source.rows.slice(1, 3)]).toEqual([
+      ['text', 'id', 'class'],
+      ['two', '', ''],
+      ['three', '07', 'SPAM'],
+    ]);
+    await expect(add(projectOf(), 'subject,body\na,b', { text: 'subject,body' })).rejects.toThrow(
+      'these rows have 2 columns of text',
+    );
+  });
+
+  test('leave the earlier order as it was, and get their share of the audit rows', () => {
+    const [first, second] = shuffledFiles({ rows: range(12_000), additions: [{ rows: 9000 }] }, 3);
+    expect(first).toEqual(new Random(3).shuffled(range(3000)));
+    expect(interleaved([first, second]).filter((row) => row < 3000)).toEqual(first);
+    const [before, after] = [[...auditReserve([first])], [...auditReserve([first, second])]];
+    expect(before).toEqual(first.slice(0, 2000).filter((_, at) => at % 10 === 9));
+    expect([after.length, after.filter((row) => row < 3000)]).toEqual([200, before.slice(0, 50)]);
+  });
+});
+
+test("an export says whether each label is the file's, a person's or the model's, also the second time", () => {
+  const log = [
+    { id: 1, kind: 'label', row: 1, classes: [1] },
+    { id: 2, kind: 'drop', row: 2 },
+  ];
+  const state = replay([0, null, 0, null], log);
+  const first = labelColumns(state, ['a', 'b'], { columns: [], rows: [] }, ['x', 'x', 'x', 'b']);
+  expect(first).toEqual({
+    label: ['a', 'b', '', 'b'],
+    label_source: ['file', 'person', 'dropped', 'model'],
+  });
+  const source = { columns: ['label_source'], rows: first.label_source.map((each) => [each]) };
+  expect(labelColumns(replay([0, 1, null, 1], []), ['a', 'b'], source).label_source).toEqual([
+    'file',
+    'person',
+    '',
+    'model',
+  ]);
+});
