@@ -68,7 +68,7 @@ function inputOf(
 ): Input {
   const isNamed = (options.text ?? options.label ?? options.options) !== undefined;
   const columns = choice && !isNamed ? choice : chooseColumns(table, options);
-  const { problem, notes } = reviewColumns(table, columns);
+  const { problem, notes } = reviewColumns(table, columns, options.text !== undefined);
   for (const note of [...table.notes, ...(part ? [] : notes)]) say(`${path}: ${note}`);
   if (problem) throw new Error(`${path}: ${problem} Name the column of texts with --text.`);
   try {

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { formatOf } from '../data/writers/formats';
 import { written, type Sheets } from '../data/writers/write';
 import { writeWhole } from './host/files';
+import { say } from './host/terminal';
 import { splitPart } from './sources';
 
 export type OutputKind = 'file' | 'folder';
@@ -17,8 +18,9 @@ export function checkOutput(path: string, kind: OutputKind, inputs: (string | un
     throw new Error(`Cannot write ${path}: ${existing} is ${wantsFolder ? 'not ' : ''}a folder.`);
   }
   accessSync(existing, constants.W_OK);
+  if (/\.winnow$/i.test(path))
+    throw new Error(`Cannot write ${path}: only the app writes project files.`);
   if (isNew) return;
-  if (/\.winnow$/i.test(path)) throw new Error(`Cannot write ${path}: it is a project file.`);
 
   if (
     inputs
@@ -38,5 +40,8 @@ export const ROWS_OUT = {
   description: 'the file to write: CSV, or by its ending .xlsx, .jsonl or .parquet',
 } as const;
 
-export const writeRows = (path: string, sheets: Sheets): Promise<void> =>
-  writeWhole(path, written(formatOf(path), sheets));
+export function writeRows(path: string, sheets: Sheets): Promise<void> {
+  if (/\.(json|tsv|xls|gz|zip)$/i.test(path))
+    say(`${path} is written as CSV. The other formats end in .xlsx, .jsonl and .parquet.`);
+  return writeWhole(path, written(formatOf(path), sheets));
+}

@@ -158,6 +158,8 @@ export function chooseColumns(table: Table, named: NamedColumns = {}): ColumnCho
 export function reviewColumns(
   table: Table,
   choice: ColumnChoice,
+  /** Whether the user named the texts' column, which then needs no letters. */
+  named = false,
 ): { problem?: string; notes: string[] } {
   const { columns, rows } = table;
   const [texts, label] = [textColumns(choice), choice.label];
@@ -168,7 +170,7 @@ export function reviewColumns(
     return { problem, notes };
   }
   if (choice.options?.length === 0) return { problem: 'Choose the columns of the options.', notes };
-  if (!rows.some((row) => texts.some((text) => LETTER.test(row[text])))) {
+  if (!rows.some((row) => texts.some((text) => (named ? /\S/ : LETTER).test(row[text])))) {
     return { problem: `The column ${name} holds no text.`, notes };
   }
   const empty = rows.filter((row) => texts.every((text) => row[text].trim() === '')).length;

@@ -10,5 +10,7 @@ export function classesIn(cell: string): string[] {
   const list = (value as { choices?: unknown } | undefined)?.choices ?? value;
   const isNames =
     Array.isArray(list) && list.every((name) => ['string', 'number'].includes(typeof name));
-  return isNames ? list.map(String) : [cell];
+  // Noughts and ones mark the classes by their places, and name none.
+  const isMarks = isNames && list.length > 1 && list.every((mark) => mark === 0 || mark === 1);
+  return isNames && !isMarks ? list.map(String) : [cell];
 }

@@ -1,8 +1,8 @@
 /** The most that Winnow reads. docs/formats.md has the same figures, and what they cost. */
 export const LIMITS = {
   /** Of a file, and of what a zip, gzip, Excel or Parquet file unpacks to. */
-  bytes: 1e9,
-  rows: 2_000_000,
+  bytes: 6e8,
+  rows: 1_250_000,
   columns: 16_384,
   /** Rows times columns. */
   cells: 50_000_000,

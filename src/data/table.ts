@@ -12,7 +12,7 @@ export interface TableHead {
   /** Where it is one of several sheets, files or splits. */
   parts?: { names: string[]; chosen: string };
   /** What had to be guessed, and so can be overruled. */
-  guessed?: ('header' | 'separator')[];
+  guessed?: ('header' | 'separator' | 'lines')[];
 }
 
 export interface Table extends TableHead {

@@ -41,8 +41,8 @@ export interface KeptFileRecord {
   handle: FileSystemFileHandle;
   withModel: boolean;
   lock?: Lock;
-  /** The file's time after Winnow last wrote it. */
-  modified: number;
+  /** The file's time after Winnow last wrote it. There is none during a write. */
+  modified?: number;
 }
 
 export interface TrustedFile extends LabelledTexts {

@@ -4,6 +4,7 @@
 """
 
 import datetime
+from decimal import Decimal
 from pathlib import Path
 
 import datasets
@@ -27,6 +28,11 @@ for row in [
     ["9", TEXTS[2], LABELS[2]],
 ]:
     sheet.append(row)
+odd = book.create_sheet("Odd", 0)
+odd.sheet_state = "hidden"
+for row in [["text", "zip", "at"], ["=) so bad", 501, datetime.time(9, 30)], ["#N/A"]]:
+    odd.append(row)
+odd["B2"].number_format = "00000"
 other = book.create_sheet("April")
 for row in [["text", "label"], ["slow", "bug"]]:
     other.append(row)
@@ -42,4 +48,6 @@ datasets.Dataset.from_dict(questions).to_parquet(OUT / "questions.parquet")
 
 frame = pd.DataFrame({"id": [2**62 + 1, 2, 3], "text": TEXTS, "label": pd.Categorical(LABELS), "score": [0.5, None, 2]})
 frame["seen"] = pd.to_datetime(["2024-03-01T10:00:00.000120", "2024-03-01T00:00:00.000000", None])
+frame["sum"] = [Decimal("12345678901234567890.50"), Decimal("-0.05"), None]
+frame["utc"], frame["at"] = frame["seen"].dt.tz_localize("UTC"), [datetime.time(9, 30)] * 3
 frame.to_parquet(OUT / "zstd.parquet", compression="zstd", row_group_size=2)

@@ -16,6 +16,7 @@ const CLEAN = [
 const OBJECTS = CLEAN.map(([text, label]) => ({ text, label }));
 const CSV = 'text,label\n"it broke, again",bug\nrefund me,billing\nno sound,bug\n';
 const column = (at) => CLEAN.map((row) => row[at]);
+const keyed = (cells) => Object.fromEntries(cells.map((cell, at) => [`k${at}`, cell]));
 const fixture = (name) => readFileSync(`test/reference/files/${name}`);
 const zip = (files) =>
   zipSync(
@@ -30,7 +31,9 @@ describe('the same rows, from', () => {
   test.each(
     Object.entries({
       'a list': OBJECTS,
-      'a wrapped list': { version: 2, data: OBJECTS },
+      'a wrapped list': { description: 'Tickets', examples: OBJECTS },
+      'lists of cells and of objects': { text: column(0), label: column(1), meta: OBJECTS },
+      "pandas's columns with keys": { text: keyed(column(0)), label: keyed(column(1)) },
       'a list of lists': [['text', 'label'], ...CLEAN],
       'lists of cells': { text: column(0), label: column(1) },
       "pandas's columns": { text: { ...column(0) }, label: { ...column(1) } },
@@ -50,6 +53,7 @@ describe('the same rows, from', () => {
       'f.csv.gz': gzipSync(CSV),
       'one.zip': zip({ 'data/Tickets': CSV, 'data/readme': 'About these' }),
       'two.zip': zip({ 'test.csv': 'text\nother', 'train.csv': CSV }),
+      'three.zip': zip({ 'a.bib': 'x', 'labels.txt': 'bug', 'rows.csv': CSV }),
       'book.xlsx': fixture('book.xlsx'),
       'misnamed.csv': fixture('book.xlsx'),
       'zstd.parquet': fixture('zstd.parquet'),
@@ -74,8 +78,15 @@ test("Excel's cells keep their digits and dates, and its other sheets are named"
     ['12345678901234567890', '2024-03-02T13:05:09', '20'],
     ['9', '', ''],
   ]);
-  expect([typed, notes[0]]).toEqual([['price'], 'Only "March" was read. It also has "April".']);
+  expect([typed, notes[0]]).toEqual([
+    ['price'],
+    'Only "March" was read. It also has "April", "Odd".',
+  ]);
   expect(await pairs('f.xlsx', fixture('book.xlsx'), { part: 'april' })).toEqual([['slow', 'bug']]);
+  expect((await open('f.xlsx', fixture('book.xlsx'), { part: 'Odd' })).rows).toEqual([
+    ['=) so bad', '00501', '09:30:00'],
+    ['#N/A', '', ''],
+  ]);
   await expect(open('f.xlsx', fixture('book.xlsx'), { part: 'May' })).rejects.toThrow(
     'only "March", "April"',
   );
@@ -89,7 +100,11 @@ test("Parquet keeps long ids and times, and the Hub's class names and questions"
       ['2', '', '2024-03-01T00:00:00'],
       ['3', '2', ''],
     ],
-    ['id', 'score'],
+    ['id', 'score', 'sum'],
+  ]);
+  expect(rows.slice(0, 2).map((row) => row.slice(5))).toEqual([
+    ['12345678901234567890.50', '2024-03-01T10:00:00.00012Z', '09:30:00'],
+    ['-0.05', '2024-03-01T00:00:00Z', '09:30:00'],
   ]);
   expect(await pairs('f', fixture('classes.parquet'))).toEqual([...CLEAN, ['hidden', null]]);
   expect((await pairs('f', fixture('questions.parquet')))[1]).toEqual([
@@ -125,6 +140,25 @@ test('a zip has a folder for each class, and says what it left out', async () =>
     ['test/neg/1', 'bad', 'neg', 'test'],
     ['train/pos/1', 'good', 'pos', 'train'],
   ]);
+});
+
+test('a zip may have a file for each class, with a text a line', async () => {
+  const content = zip({ 'neg.txt': 'bad\r\n\r\nworse', 'pos.txt': 'good\n' });
+  expect((await open('f.zip', content)).notes[0]).toContain('a text a line');
+  expect(await pairs('f.zip', content, { separator: '' })).toEqual([
+    ['bad', 'neg'],
+    ['worse', 'neg'],
+    ['good', 'pos'],
+  ]);
+});
+
+test('nothing merges in silence: not one-hot labels, and not lines between two quotes', async () => {
+  expect(
+    (await pairs('f.csv', 'text,label\na,"[0, 1]"\nb,"[1, 0]"')).map(([, label]) => label),
+  ).toEqual(['[0, 1]', '[1, 0]']);
+  expect((await open('f.txt', 'it is fine\n"I loved it\nthe 15"\nso long')).notes[0]).toContain(
+    'line 2 joins',
+  );
 });
 
 describe("other tools' exports", () => {
@@ -176,6 +210,11 @@ describe("other tools' exports", () => {
     expect(reviewColumns(table, chooseColumns(table)).notes[0]).toContain(
       'Several labels are on 1 row',
     );
+    expect(
+      (await pairs('all.csv', 'id,text,label,Comments\n1,one,b#a,\n2,two,a#b,')).map(
+        ([, label]) => label,
+      ),
+    ).toEqual(['a + b', 'a + b']);
     const older = CLEAN.map(([data, label], id) => ({ id, data, label: [label] }));
     expect(await pairs('all.zip', zip({ 'admin.jsonl': lines(older) }))).toEqual(CLEAN);
   });
@@ -220,7 +259,7 @@ describe('past a limit', () => {
     ['line 2 is nested more than 100', 'f.jsonl', () => `{"text":"a"}\n{"text":${nested(100)}}`],
     ['line 1 is nested more than 100', 'f.jsonl', () => `{"text":${nested(1e5)}}`],
     ['line 2 is nested more than 100', 'f.json', () => `[\n{"text":${nested(1e5)}}]`],
-    ['more than 2,000,000 rows', 'f.csv', () => `text\n${'a\n'.repeat(LIMITS.rows + 1)}`],
+    ['more than 1,250,000 rows', 'f.csv', () => `text\n${'a\n'.repeat(LIMITS.rows + 1)}`],
     ['more than 16,384 columns', 'f.csv', () => `text${',a'.repeat(LIMITS.columns)}\nb`],
     [
       'more than 50,000,000 cells',
@@ -235,7 +274,7 @@ describe('past a limit', () => {
 
   test('a file is refused by its size before it is read, unless it is streamed', async () => {
     const huge = { size: LIMITS.bytes + 1, slice: () => expect.unreachable() };
-    await expect(openTable('f.csv', huge)).rejects.toThrow('It is 1,001 MB');
+    await expect(openTable('f.csv', huge)).rejects.toThrow('It is 601 MB');
     const many = inMemory(Buffer.from(`text\n${'a\n'.repeat(LIMITS.rows + 30)}`));
     expect((await openTable('f.csv', many, { streaming: true })).count).toBe(LIMITS.rows + 30);
   });

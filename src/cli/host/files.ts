@@ -34,13 +34,9 @@ export async function openPath(path: string): Promise<FileBytes | Entry[]> {
   if (!facts.isDirectory()) return inMemory(await readFile(path));
   return readdirSync(path, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
     const file = join(path, name);
-    const found = statSync(file);
-    const entry = {
-      path: name.split(sep).join('/'),
-      size: found.size,
-      bytes: () => readFile(file),
-    };
-    return found.isFile() ? [entry] : [];
+    const found = statSync(file, { throwIfNoEntry: false });
+    if (!found?.isFile()) return [];
+    return { path: name.split(sep).join('/'), size: found.size, bytes: () => readFile(file) };
   });
 }
 

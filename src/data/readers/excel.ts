@@ -3,7 +3,8 @@ import { inBatches, type OpenTable, type TableStream } from '../table';
 import { continuedColumn, EMPTY_ROW_MARK, isBlank } from '../writers/layout';
 import { tableOfRecords } from './delimited';
 import { isFilled, type TextRecord } from './records';
-import { choosePart, damaged, type ReadOptions } from './source';
+import { choosePart, damaged, type Entry, type ReadOptions } from './source';
+import { workbookOf } from './workbook';
 
 const NUMBER_OR_BOOLEAN = /^(-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?|true|false|)$/;
 
@@ -15,7 +16,8 @@ const parseNumber = (written: string): { digits: string } => ({
 function textOf(value: unknown): string {
   if (value instanceof Date) {
     const rounded = new Date(Math.round(value.getTime() / 1000) * 1000);
-    return rounded.toISOString().replace(/(T00:00:00)?\.000Z$/, '');
+    // A time with no date lies on Excel's day zero.
+    return rounded.toISOString().replace(/^1899-12-3\dT|(T00:00:00)?\.000Z$/g, '');
   }
   return String((value as { digits?: string } | null)?.digits ?? value ?? '');
 }
@@ -43,11 +45,16 @@ function rejoined(table: TableStream): TableStream {
   };
 }
 
-export async function readExcel(bytes: Uint8Array, options: ReadOptions): Promise<OpenTable> {
-  const all = await readXlsxFile(new Blob([bytes as BlobPart]), { trim: false, parseNumber }).catch(
+export async function readExcel(entries: Entry[], options: ReadOptions): Promise<OpenTable> {
+  const { file, hidden } = await workbookOf(entries);
+  const all = await readXlsxFile(file, { trim: false, parseNumber }).catch(
     damaged('This Excel file'),
   );
-  const sheets = all.filter(({ data }) => data.length > 0);
+  const shownFirst = [
+    ...all.filter((_, at) => !hidden.includes(at)),
+    ...hidden.flatMap((at) => all[at] ?? []),
+  ];
+  const sheets = shownFirst.filter(({ data }) => data.length > 0);
   if (sheets.length === 0) throw new Error('It has no rows.');
   const names = sheets.map(({ sheet }) => sheet);
   const { chosen, parts, notes } = choosePart(names, options.part);

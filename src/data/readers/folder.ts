@@ -2,10 +2,12 @@
 import { checkCells, checkShape, checkSize } from '../limits';
 import { inBatches, plural, quoted, type OpenTable } from '../table';
 import { decoded, encodingOf } from './decode';
-import { inMemory, type Entry, type ReadOptions } from './source';
+import { inMemory, TABLE_FILE, type Entry, type ReadOptions } from './source';
 
 const LITTER = /(^|\/)(\.[^/.][^/]*|__MACOSX)(\/|$)|(^|\/)(thumbs\.db|desktop\.ini)$/i;
 const ABOUT = /^(readme|licen[cs]e)([._ -].*)?$/i;
+
+const FEW_FILES = 20;
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -31,13 +33,18 @@ export function tidied(all: readonly Entry[]): { entries: Entry[]; notes: string
   };
 }
 
-/** A text's label is the folder that it is in. Those above that are columns too, so that one can be chosen. */
-export async function readTexts(entries: Entry[], { onProgress }: ReadOptions): Promise<OpenTable> {
+/** A text's label is the folder that it is in. Those above that are columns too, so that one can be chosen.
+ * With a text a line, a file in no folder gives its own name. */
+export async function readTexts(
+  entries: Entry[],
+  { onProgress, separator }: ReadOptions,
+): Promise<OpenTable> {
   checkShape(entries.length);
   checkSize(
     entries.reduce((all, { size }) => all + size, 0),
     'is',
   );
+  const byLines = separator === '';
   const above = entries.reduce((most, { path }) => Math.max(most, path.split('/').length - 2), 0);
   const outer = Array.from({ length: above }, (_, at) => `folder ${at + 1}`);
   const [rows, others, guessed] = [[] as string[][], [] as string[], [] as string[]];
@@ -51,16 +58,31 @@ export async function readTexts(entries: Entry[], { onProgress }: ReadOptions): 
     }
     if (!encoding.startsWith('utf')) guessed.push(path);
     const text = [...decoded(file, encoding)()].join('').replace(/\r?\n$/, '');
-    checkCells([text], () => `file ${path}`);
+    const texts = byLines ? text.split(/[\r\n]+/).filter((line) => line.trim()) : [text];
+    checkCells(texts, () => `file ${path}`);
     const folders = path.split('/').slice(0, -1);
-    rows.push([path, text, folders.at(-1) ?? '', ...outer.map((_, at) => folders[at] ?? '')]);
+    const label = folders.at(-1) ?? (byLines ? path.replace(/\.txt$/i, '') : '');
+    for (const each of texts)
+      rows.push([path, each, label, ...outer.map((_, at) => folders[at] ?? '')]);
+    checkShape(rows.length);
   }
+  const tables = entries.map(({ path }) => path).filter((path) => TABLE_FILE.test(path));
   const notes = [
+    !byLines &&
+      rows.length <= FEW_FILES &&
+      'Each file was read as one text. They can also be read with a text a line.',
+    tables.length > 0 && `These look like tables, and were read as texts: ${quoted(tables)}.`,
     others.length > 0 &&
       `Left out ${plural(others.length, 'file')} of no plain text: ${quoted(others)}.`,
     guessed.length > 0 &&
       `Check the accents in ${plural(guessed.length, 'file')} that UTF-8 does not fit: ${quoted(guessed)}.`,
   ].filter((note) => note !== false);
   if (rows.length === 0) throw new Error(['It has no text files.', ...notes].join(' '));
-  return inBatches({ columns: ['file', 'text', 'label', ...outer], rows, header: true, notes });
+  return inBatches({
+    columns: ['file', 'text', 'label', ...outer],
+    rows,
+    header: true,
+    notes,
+    guessed: ['lines'],
+  });
 }

@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import { checkShape, checkSize } from '../limits';
 import { explained, type OpenTable } from '../table';
-import { openTable, TABLE_FILE } from './open';
-import { choosePart, inMemory, type ReadOptions } from './source';
+import { openTable } from './open';
+import { choosePart, inMemory, TABLE_FILE, type ReadOptions } from './source';
 
 /** For a mirror that lists no files. */
 const KNOWN: Partial<Record<string, string[]>> = {
@@ -126,6 +126,7 @@ export async function openDataSet(
   if (!options.streaming) checkShape(count, shards[0].columns.length);
   return {
     ...{ ...shards[0], count, parts, notes: [...notes, ...shards[0].notes] },
+    typed: shards[0].typed?.filter((name) => shards.every(({ typed }) => typed?.includes(name))),
     async *batches() {
       for (const shard of shards) yield* shard.batches();
     },

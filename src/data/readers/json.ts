@@ -1,10 +1,10 @@
-/** One JSON document: a list of rows, or an object that wraps one or holds columns, as pandas writes them. */
+/** One JSON document: a list of rows, or an object with rows in it. */
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { LosslessNumber } from 'lossless-json';
-import { isKnownName } from '../column-names';
 import { LIMITS, tooDeep } from '../limits';
 import { firstOf, type TableStream } from '../table';
 import { tableOfRecords } from './delimited';
+import { listsIn } from './json-shapes';
 import { cellText, isFields, tableOfObjects, type Fields } from './objects';
 import { choosePart, type ReadOptions } from './source';
 import { headOf, type Text } from './text';
@@ -76,44 +76,14 @@ function tableOfList(items: () => Iterable<Value>, options: ReadOptions): TableS
     : tableOfObjects(() => each(asFields), options);
 }
 
-const isList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
-
-/** From `{"text": {"0": ...}}` or `{"text": [...]}`. */
-function transposed(columns: Fields): Fields[] {
-  const rows = new Map<string, Fields>();
-  for (const [name, cells] of Object.entries(columns))
-    for (const [row, cell] of Object.entries(cells as Fields))
-      (rows.get(row) ?? rows.set(row, {}).get(row)!)[name] = cell;
-  return [...rows.values()];
-}
-
-/** The lists of rows in an object, by name. It may also be one row itself. */
-function listsIn(object: Fields): [name: string, rows: unknown[]][] {
-  const entries = Object.entries(object);
-  const values = Object.values(object);
-  const { columns, data } = object;
-  if (entries.some(([key, value]) => isKnownName(key) && typeof value === 'string'))
-    if (!isList(data)) return [['', [object]]];
-  if (isList(columns) && isList(data) && data.every(Array.isArray)) {
-    const named = (row: unknown[]): Fields =>
-      Object.fromEntries(row.map((cell, at) => [cellText(columns[at]), cell]));
-    return [['', data.map(named)]];
-  }
-  const lists = entries.filter(([, value]) => isList(value) && value.every(isFields));
-  if (lists.length > 0) return lists as [string, unknown[]][];
-  const isNumbered = (value: unknown): boolean =>
-    Array.isArray(value) || (isFields(value) && /^\d+$/.test(Object.keys(value)[0] ?? ''));
-  if (values.every(isNumbered)) return [['', transposed(object)]];
-  return [['', values.every(isFields) ? values : [object]]];
-}
-
 export function readJson(text: Text, options: ReadOptions): TableStream {
   if (/^\s*\[/.test(headOf(text))) return tableOfList(() => valuesOf(text, '$.*'), options);
   const documents = (): Iterable<Value> => valuesOf(text, '$');
   const [{ value, line }, second] = firstOf(documents(), 2);
   if (second) return tableOfList(documents, options);
-  const lists = new Map(listsIn(value as Fields));
+  const found = listsIn(value as Fields);
+  const lists = new Map(found.lists);
   const { chosen, parts, notes } = choosePart([...lists.keys()], options.part);
   const table = tableOfList(() => lists.get(chosen)!.map((row) => ({ value: row, line })), options);
-  return { ...table, parts, notes: [...notes, ...table.notes] };
+  return { ...table, parts, notes: notes.concat(found.note ?? [], table.notes) };
 }

@@ -5,14 +5,14 @@ import { readExcel } from './excel';
 import { readTexts, tidied } from './folder';
 import { readParquet } from './parquet';
 import { readText } from './read-text';
-import { choosePart, gunzipped, inMemory, startsWith } from './source';
+import { choosePart, gunzipped, inMemory, startsWith, TABLE_FILE } from './source';
 import type { Entry, FileBytes, ReadOptions } from './source';
 import { withToolLabels } from './tools';
 import { entriesOf } from './zip';
 
-export const TABLE_FILE = /\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx)(\.gz)?$/i;
-
 const SAVE_AS = 'Save it as .xlsx or CSV';
+/** With more other files, a table is taken to lie among texts. */
+const MOST_BESIDE_TABLES = 10;
 /** Packed files may hold packed files, but not without end. */
 const MOST_PACKINGS = 3;
 
@@ -20,7 +20,8 @@ async function readEntries(all: Entry[], options: ReadOptions, depth: number): P
   const { entries, notes } = tidied(all);
   const tables =
     entries.length === 1 ? entries : entries.filter(({ path }) => TABLE_FILE.test(path));
-  if (tables.length === 0 || 2 * tables.length < entries.length) {
+  const others = entries.length - tables.length;
+  if (tables.length === 0 || others > Math.max(tables.length, MOST_BESIDE_TABLES)) {
     const texts = await readTexts(entries, options);
     return { ...texts, notes: [...notes, ...texts.notes] };
   }
@@ -42,11 +43,7 @@ async function readEntries(all: Entry[], options: ReadOptions, depth: number): P
 async function readZip(bytes: Uint8Array, options: ReadOptions, depth: number): Promise<OpenTable> {
   const entries = await entriesOf(bytes);
   const has = (name: string): boolean => entries.some(({ path }) => path === name);
-  if (has('xl/workbook.xml')) {
-    // Excel's reader checks no sizes or checksums itself.
-    for (const entry of entries) if (entry.path.endsWith('.xml')) await entry.bytes();
-    return readExcel(bytes, options);
-  }
+  if (has('xl/workbook.xml')) return readExcel(entries, options);
   if (['[Content_Types].xml', 'META-INF/manifest.xml', 'Index/Document.iwa'].some(has))
     throw new Error(`This is an office document of a kind that Winnow does not read. ${SAVE_AS}.`);
   return readEntries(entries, options, depth);

@@ -1,41 +1,13 @@
 /** Parquet, a row group at a time. */
 import { parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet';
-import type { AsyncBuffer, FileMetaData, ParquetParsers, SchemaTree } from 'hyparquet';
+import type { AsyncBuffer, FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import * as v from 'valibot';
 import { checkCells, checkColumns, checkShape, checkSize } from '../limits';
 import { BATCH_ROWS, batchesOf, freeName, type OpenTable } from '../table';
-import { cellText } from './objects';
 import { checkPages } from './parquet-pages';
+import { isTyped, parsers, takeConverter } from './parquet-values';
 import { damaged, type FileBytes, type ReadOptions } from './source';
-
-/** ISO 8601, with every digit that is stored. */
-const timeIn =
-  (perSecond: bigint) =>
-  (ticks: bigint): string => {
-    const rest = ((ticks % perSecond) + perSecond) % perSecond;
-    const seconds = new Date(Number((ticks - rest) / perSecond) * 1000).toISOString().slice(0, -5);
-    return `${seconds}.${String(perSecond + rest).slice(1)}`.replace(/\.?0*$/, '');
-  };
-
-const parsers: Partial<ParquetParsers> = {
-  timestampFromMilliseconds: timeIn(1000n),
-  timestampFromMicroseconds: timeIn(1_000_000n),
-  timestampFromNanoseconds: timeIn(1_000_000_000n),
-  dateFromDays: (days) => new Date(days * 86_400_000).toISOString().slice(0, 10),
-};
-
-/** pandas marks a missing number as NaN, which JSON lacks. */
-const textOf = (value: unknown): string =>
-  typeof value === 'number' && !Number.isFinite(value)
-    ? String(value).replace('NaN', '')
-    : cellText(value);
-
-function isTyped({ element, children }: SchemaTree): boolean {
-  const isTime = /DATE|TIMESTAMP/.test(`${element.converted_type} ${element.logical_type?.type}`);
-  const isNumber = ['BOOLEAN', 'INT32', 'INT64', 'FLOAT', 'DOUBLE'].includes(element.type ?? '');
-  return children.length > 0 || (isNumber && !isTime);
-}
 
 const HubMetadata = v.pipe(
   v.string(),
@@ -85,6 +57,8 @@ export async function readParquet(
     );
   }
 
+  const typed = fields.filter(isTyped).map(({ element }) => element.name);
+  const converters = fields.map(({ element }) => takeConverter(element));
   const classes = classNamesOf(metadata, stored);
   const named = classes.map(([at]) => freeName(`${stored[at]}_name`, stored));
   async function readGroup(
@@ -98,7 +72,7 @@ export async function readParquet(
     await parquetRead({ file, metadata, compressors, parsers, onComplete, ...range });
     if (values.length !== rows) throw new Error('rows are missing');
     return values.map((row) => {
-      const cells = stored.map((_, at) => textOf(row[at]));
+      const cells = converters.map((convert, at) => convert(row[at]));
       // The Hub hides a label as -1.
       const names = classes.map(([at, all]) => (cells[at] ? (all[Number(cells[at])] ?? '') : ''));
       return [...cells, ...names];
@@ -106,7 +80,7 @@ export async function readParquet(
   }
   return {
     ...{ columns: [...stored, ...named], count, header: true, labelsIn: named.at(0) },
-    typed: fields.filter(isTyped).map(({ element }) => element.name),
+    typed,
     notes: named.map((name) => `The file's names for its classes were added as "${name}".`),
     async *batches() {
       let before = 0;

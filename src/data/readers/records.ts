@@ -143,8 +143,9 @@ function survey(text: Text, dialect: Dialect): Survey {
     // Its lines may yet prove to be the parts of fewer rows, unless quotes were heeded.
     if (dialect.quotes && !dialect.streaming) checkShape(found.records - TITLE_LINES);
     if (widths.size > 0 || record.cells.length > 1) widths.add(record.cells.length);
-    if (record.cells.some((cell) => cell.includes('\n') && cell.includes('\t')))
-      found.merged ??= record.line;
+    const isRows = (cell: string): boolean =>
+      cell.includes('\n') && (dialect.delimiter === NO_SEPARATOR || cell.includes('\t'));
+    if (record.cells.some(isRows)) found.merged ??= record.line;
   }
   return { ...found, regular: widths.size === 1 };
 }
@@ -183,7 +184,7 @@ function dialectOf(
         'End it with a quote, and double any quote inside it.',
     );
   }
-  const joins = delimiter === '\t' && merged;
+  const joins = ['\t', NO_SEPARATOR].includes(delimiter) && merged;
   return {
     dialect: quoted,
     notes: joins ? [`A quote on line ${merged} joins several lines into one row.`] : [],

@@ -4,6 +4,8 @@ import { quoted, type TableHead } from '../table';
 
 export const BLOCK_BYTES = 2 ** 20;
 
+export const TABLE_FILE = /\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx)(\.gz)?$/i;
+
 export interface FileBytes {
   size: number;
   slice: (start: number, end: number) => Uint8Array;

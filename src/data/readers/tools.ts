@@ -97,6 +97,13 @@ function prodigy(first: Row[]): Tool {
 function toolOf(columns: string[], first: Row[]): Tool | undefined {
   const answers = ['annotations', 'completions'].find((name) => columns.includes(name));
   if (answers && first[0]('data').startsWith('{')) return labelStudio(answers, first);
+  // Its JSON has lists, and its CSV joins a row's labels with this mark.
+  if (
+    columns.includes('Comments') &&
+    first.some((row) => /^[^[#][^]*#./.test(row('label'))) &&
+    columns.includes('id')
+  )
+    return { name: 'doccano', verdict: (row) => row('label').split('#').filter(Boolean) };
   const judged = first.every((row) => /^(accept|reject|ignore)$/.test(row('answer')));
   const hashed = columns.includes('_task_hash') && columns.includes('answer');
   const asks = columns.includes('label') || columns.includes('accept');
@@ -126,7 +133,7 @@ function flatLabelStudio({ columns }: OpenTable, first: Row[]): string | undefin
 /** The notes are complete once the rows have been read through. */
 export async function withToolLabels(table: OpenTable): Promise<OpenTable> {
   const { columns } = table;
-  const marks = ['annotations', 'completions', 'answer', 'annotation_id'];
+  const marks = ['annotations', 'completions', 'answer', 'annotation_id', 'Comments'];
   if (isOwnHeader(columns) || !marks.some((name) => columns.includes(name))) return table;
   const rowOf =
     (cells: string[]): Row =>

@@ -58,7 +58,10 @@
   let opening = Promise.resolve<Session | undefined>(undefined);
   const close = async (): Promise<void> => (await opening)?.close();
 
+  let left = false;
+
   function open(): void {
+    if (left) return;
     [session, error] = [undefined, null];
     opening = close()
       .then(() => Session.open(id, open))
@@ -70,7 +73,10 @@
 
   onMount(() => {
     open();
-    return close;
+    return () => {
+      left = true;
+      void close();
+    };
   });
 
   const isUnwritten = (): boolean => !!session?.keptFile.behind && !session.keptFile.problem;

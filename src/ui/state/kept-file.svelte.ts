@@ -38,9 +38,9 @@ export class KeptFile {
       types: [{ description: 'Winnow project', accept: { 'application/x-winnow': ['.winnow'] } }],
     }).catch((error: Error) => (error.name === 'AbortError' ? undefined : Promise.reject(error)));
     if (!handle) return;
-    const [chosen, { lastModified: modified }] = [await settings(), await handle.getFile()];
+    const chosen = await settings();
     await this.turn;
-    await this.project.setPart('keptFile', { ...chosen, handle, modified });
+    await this.project.setPart('keptFile', { ...chosen, handle });
     await this.retry();
   }
 
@@ -80,19 +80,18 @@ export class KeptFile {
     const { handle } = record;
     if ((await handle.queryPermission({ mode: 'readwrite' })) !== 'granted')
       throw new Error('The browser needs your permission again.');
-    if ((await handle.getFile()).lastModified !== record.modified)
+    const timeNow = async (): Promise<number> => (await handle.getFile()).lastModified;
+    if (record.modified !== undefined && record.modified !== (await timeNow()))
       throw new Error(
         'Something else has changed that file, so it was left as it is. Choose a file again.',
       );
-    const [contents, writable] = [
-      await projectFile(this.project, record),
-      await handle.createWritable(),
-    ];
-    await contents.stream().pipeTo(writable);
-    await this.project.setPart('keptFile', {
-      ...record,
-      modified: (await handle.getFile()).lastModified,
-    });
+    // The file matters most when the browser's own storage is failing.
+    const note = (modified?: number): Promise<void> =>
+      this.project.holdPart('keptFile', { ...record, modified }).catch(() => {});
+    const contents = await projectFile(this.project, record);
+    await note();
+    await contents.stream().pipeTo(await handle.createWritable());
+    await note(await timeNow());
     this.behind = this.changes !== changes;
     this.pause = Math.max(PAUSE_MS, 2 * (performance.now() - started));
   }

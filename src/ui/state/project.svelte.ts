@@ -143,4 +143,12 @@ export class Project {
     this.parts = { ...this.parts, [name]: value };
     if (name !== 'keptFile') this.onchange?.();
   }
+
+  /** As `setPart`, but where storing fails, the open project has the part all the same. */
+  holdPart<Name extends 'finetuned' | 'keptFile'>(name: Name, value: Parts[Name]): Promise<void> {
+    return this.setPart(name, value).catch((error: unknown) => {
+      this.parts = { ...this.parts, [name]: value };
+      throw error;
+    });
+  }
 }

@@ -109,8 +109,7 @@ export class Session {
       const record = await this.engine
         .run(job, (engine, ...ticket) => engine.finetune(run, unlabelled, ...ticket))
         .finally(() => this.findUnfinished());
-      await project.setPart('finetuned', record).catch((error: unknown) => {
-        project.parts = { ...project.parts, finetuned: record };
+      await project.holdPart('finetuned', record).catch((error: unknown) => {
         throw new Error(
           `The new model was not stored, so export it before you leave. ${messageOf(error)}`,
         );

@@ -47,6 +47,18 @@
           </select>
         </label>
       {/if}
+      {#if table.guessed?.includes('lines')}
+        <label>
+          <input
+            type="checkbox"
+            bind:checked={
+              () => overrules.separator === '',
+              (on) => intake.overrule({ separator: on ? '' : undefined })
+            }
+          />
+          Each line is a text of its own
+        </label>
+      {/if}
       {#if table.guessed?.includes('header')}
         <label>
           <input
