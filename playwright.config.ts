@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: 'test',
   testMatch: '{gpu,e2e}/*.spec.ts',
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   timeout: 300_000,
   expect: { timeout: 60_000 },
   reporter: 'list',

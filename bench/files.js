@@ -9,13 +9,17 @@ setUp(['winnow', 'site']);
 const folder = mkdtempSync(join(tmpdir(), 'winnow-'));
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [20_000, 200_000];
 const words = readFileSync(join(ROOT, 'dist/site/samples/emails.csv'), 'utf8').split(/\s+/);
-const PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+const PEAK =
+  'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
 /** @type {(from: string, to: string) => { seconds: number, megabytes: number }} */
 function convert(from, to) {
   const started = performance.now();
   const args = ['--import', PEAK, join(ROOT, 'dist/node/winnow.js'), 'export', from, '--out', to];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: folder,
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(stderr);
   return { seconds: (performance.now() - started) / 1000, megabytes: Number(stdout) / 1000 };
 }
@@ -25,7 +29,11 @@ const results = {};
 for (const size of sizes) {
   const rows = Array.from({ length: size }, (_, row) => {
     const start = (row * 7919) % (words.length - 40);
-    return { id: `0${row}`, text: `${row} ${words.slice(start, start + 40).join(' ')}`, label: `c${row % 5}` };
+    return {
+      id: `0${row}`,
+      text: `${row} ${words.slice(start, start + 40).join(' ')}`,
+      label: `c${row % 5}`,
+    };
   });
   writeFileSync(join(folder, 'f.json'), JSON.stringify(rows));
   const jobs = [
@@ -35,10 +43,16 @@ for (const size of sizes) {
   ];
   for (const [from, to] of jobs)
     (results[`${from} to ${to}`.replace(/\w+\./g, '')] ??= []).push(convert(from, to));
-  console.log(`${size} rows are ${Math.round(statSync(join(folder, 'f.csv')).size / 1e6)} MB of CSV.`);
+  console.log(
+    `${size} rows are ${Math.round(statSync(join(folder, 'f.csv')).size / 1e6)} MB of CSV.`,
+  );
 }
 for (const [job, runs] of Object.entries(results)) {
-  const cells = runs.map(({ seconds, megabytes }) => `${seconds.toFixed(1)} s, ${Math.round(megabytes)} MB`);
-  console.log([job, ...cells, `${(runs[runs.length - 1].seconds / runs[0].seconds).toFixed(1)}x`].join('\t'));
+  const cells = runs.map(
+    ({ seconds, megabytes }) => `${seconds.toFixed(1)} s, ${Math.round(megabytes)} MB`,
+  );
+  console.log(
+    [job, ...cells, `${(runs[runs.length - 1].seconds / runs[0].seconds).toFixed(1)}x`].join('\t'),
+  );
 }
 rmSync(folder, { recursive: true });

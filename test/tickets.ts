@@ -62,3 +62,17 @@ export const asJsonl = (rows) =>
       return JSON.stringify({ answerKey: 'ABC'[answer], question: { choices, stem } });
     })
     .join('\n');
+
+/** Tickets about none, one or two of the topics. */
+export function mixedTickets(count, seed) {
+  const random = new Random(seed);
+  return Array.from({ length: count }, (_, row) => {
+    const set = [[0], [1], [2], [0, 1], [1, 2], [0, 2], []][row % 7];
+    const words = [
+      ...set.flatMap((label) => random.shuffled(TOPICS[CLASSES[label]]).slice(0, 5)),
+      ...random.shuffled(FILLER).slice(0, set.length ? 2 : 7),
+    ];
+    const label = set.map((each) => CLASSES[each]).join('; ') || '(none)';
+    return { id: String(row), text: random.shuffled(words).join(' '), set, label };
+  });
+}

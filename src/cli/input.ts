@@ -9,8 +9,8 @@ import { explained, heldTable, inBatches, plural, quoted } from '../data/table';
 import type { OpenTable, Table } from '../data/table';
 import { withColumns } from '../data/writers/layout';
 import { labelColumns } from '../project/export';
-import { replay } from '../project/label-log';
 import type { WholeProject } from '../project/records';
+import { stateOf, viewOf } from '../project/view';
 import { say, terminalJob } from './host/terminal';
 import type { FileOptions } from './options';
 import { openProject, openSource } from './sources';
@@ -41,8 +41,13 @@ function readTable(path: string, options: FileOptions): Promise<Table> {
 }
 
 /** Its rows, with the labels as they stand. */
-function tableOfProject({ record, log, parts: { source } }: WholeProject): Read {
-  const added = labelColumns(replay(source.labels, log), record.classes, source);
+function tableOfProject(project: WholeProject): Read {
+  const state = stateOf(project);
+  const {
+    record,
+    parts: { source },
+  } = viewOf(project, state.merges);
+  const added = labelColumns(state, record.classes, source);
   const table = { ...withColumns(source, added), header: true, notes: [] };
   const choice = { ...source.choice, label: source.columns.length };
   return { table, choice, classes: record.classes };
@@ -66,7 +71,8 @@ function inputOf(
   knownClasses: readonly string[] | 'no labels',
   part = false,
 ): Input {
-  const isNamed = (options.text ?? options.label ?? options.options) !== undefined;
+  const isNamed =
+    (options.text ?? options.label ?? options.options ?? options.multiLabel) !== undefined;
   const columns = choice && !isNamed ? choice : chooseColumns(table, options);
   const { problem, notes } = reviewColumns(table, columns, options.text !== undefined);
   for (const note of [...table.notes, ...(part ? [] : notes)]) say(`${path}: ${note}`);
@@ -118,8 +124,13 @@ export async function readLabelled(
   path: string,
   options: FileOptions,
   trainClasses?: readonly string[],
+  takesSets = false,
 ): Promise<Input> {
   const input = await readInput(path, options, trainClasses);
+  if (input.sets && !takesSets)
+    throw new Error(
+      `${path} has several labels on a row. Of the commands, inspect, export and train without --robust take that.`,
+    );
   const { table, columns, labels, classes } = input;
   if (columns.label === null || labels.every((label) => label === null)) {
     const names = table.columns.join(', ');

@@ -78,6 +78,7 @@ export function fileCommand(name: string, description: string): Command {
       'for multiple choice: the column that lists the options, or a,b,c (default: guessed)',
     )
     .option('--no-options', 'the rows are not multiple choice')
+    .option('--multi-label', 'a row may have any number of classes')
     .option('--header', 'the first row holds column names (default: guessed)')
     .option('--no-header', 'the first row is data')
     .option(

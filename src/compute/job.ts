@@ -67,3 +67,25 @@ export function within(job: Job, part: string): Job {
       job.onProgress?.({ ...progress, stage: `${part}. ${progress.stage}` }),
   };
 }
+
+/** Every long call to a worker starts with a number to cancel it by, and where to send its progress. */
+export type Ticket = [id: number, onProgress: (progress: Progress) => void];
+
+/** A worker's running jobs. */
+export class Tickets {
+  private readonly running = new Map<number, AbortController>();
+
+  async run<T>([id, onProgress]: Ticket, work: (job: Job) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    this.running.set(id, controller);
+    try {
+      return await work({ signal: controller.signal, onProgress });
+    } finally {
+      this.running.delete(id);
+    }
+  }
+
+  cancel(id: number): void {
+    this.running.get(id)?.abort();
+  }
+}

@@ -11,6 +11,8 @@ export interface ColumnChoice {
   joined?: number[];
   /** Makes the rows multiple-choice questions: one column with a list, or a column an option. */
   options?: number[];
+  /** Whether a row may have any number of classes. */
+  multiLabel?: boolean;
 }
 
 /** Columns as a user names them. `text` and `options` may list several, with commas. */
@@ -19,17 +21,24 @@ export interface NamedColumns {
   label?: string;
   /** False rules multiple choice out. */
   options?: string | false;
+  multiLabel?: boolean;
 }
 
 export const textColumns = ({ text, joined = [] }: ColumnChoice): number[] => [text, ...joined];
 
 /** Joins the text's columns from left to right, and leaves out any that have another job. */
 export function inFileOrder(choice: ColumnChoice): ColumnChoice {
-  const { label, options } = choice;
+  const { label, options, multiLabel } = choice;
   const free = (column: number): boolean =>
     column === choice.text || (column !== label && !options?.includes(column));
   const [text, ...joined] = [...new Set(textColumns(choice))].filter(free).sort((a, b) => a - b);
-  return { text, label, ...(joined.length > 0 && { joined }), ...(options && { options }) };
+  return {
+    text,
+    label,
+    ...(joined.length > 0 && { joined }),
+    ...(options && { options }),
+    ...(multiLabel && { multiLabel }),
+  };
 }
 
 /** The same columns of another table, found by name, if it has all those of the text. */
@@ -43,7 +52,13 @@ export function sameColumns(
   const [[text, ...joined], options] = [textColumns(choice).map(find), choice.options?.map(find)];
   if ([text, ...joined, ...(options ?? [])].includes(-1)) return undefined;
   const label = choice.label === null ? -1 : find(choice.label);
-  return { text, joined, options, label: label >= 0 ? label : chooseColumns(table).label };
+  return {
+    text,
+    joined,
+    options,
+    multiLabel: choice.multiLabel,
+    label: label >= 0 ? label : chooseColumns(table).label,
+  };
 }
 
 const SAMPLE_ROWS = 5000;
@@ -139,7 +154,9 @@ export function chooseColumns(table: Table, named: NamedColumns = {}): ColumnCho
   const namedLabel = named.label === undefined ? undefined : findNamed(table, named.label);
   const options = named.options
     ? findListed(table, named.options)
-    : named.options === undefined && likeliestOptions(table, namedText, namedLabel);
+    : named.options === undefined &&
+      !named.multiLabel &&
+      likeliestOptions(table, namedText, namedLabel);
   const except = (...taken: (number | undefined)[]): number[] =>
     [...table.columns.keys()].filter((at) => ![...taken, ...(options || [])].includes(at));
   const label =
@@ -150,7 +167,7 @@ export function chooseColumns(table: Table, named: NamedColumns = {}): ColumnCho
     text,
     label: label ?? (options ? null : onlyCategorical(table, except(text, ...joined))),
     ...(joined.length > 0 && { joined }),
-    ...(options && { options }),
+    ...(options ? { options } : named.multiLabel && { multiLabel: true }),
   };
 }
 
@@ -179,8 +196,10 @@ export function reviewColumns(
   if (mark) notes.push(`"${mark}" is read as a class. If it means no label, empty those cells.`);
   const several =
     label === null ? 0 : rows.filter((row) => classesIn(row[label]).length > 1).length;
-  if (several > 0 && !choice.options)
-    notes.push(`Several labels are on ${plural(several, 'row')}. Each combination is one class.`);
+  if (several > 0 && !choice.options && !choice.multiLabel)
+    notes.push(
+      `Several labels are on ${plural(several, 'row')}. Each combination is one class, unless the task is set to several labels.`,
+    );
   const source = columns.indexOf('label_source');
   const guesses = label === null ? 0 : rows.filter((row) => row[source] === 'model').length;
   if (guesses > 0) notes.push(`A model gave the labels of ${plural(guesses, 'row')}.`);

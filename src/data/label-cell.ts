@@ -14,3 +14,26 @@ export function classesIn(cell: string): string[] {
   const isMarks = isNames && list.length > 1 && list.every((mark) => mark === 0 || mark === 1);
   return isNames && !isMarks ? list.map(String) : [cell];
 }
+
+/** How Winnow writes a row that has none of the classes, which is not the same as having no label. */
+const NO_CLASS = '(none)';
+const SEPARATORS = [';', '|', ' + ', ',', '#'];
+
+/** For a row that may have several. */
+export const spellClasses = (names: readonly string[]): string => names.join('; ') || NO_CLASS;
+
+/** Each cell's classes, or null where it gives no label. The whole column has one separator. */
+export function splitClasses(
+  cells: readonly string[],
+  separators = SEPARATORS,
+): (string[] | null)[] {
+  const separator = separators.find((mark) => cells.some((cell) => cell.includes(mark))) ?? ';';
+  return cells.map((cell) => {
+    if (cell.trim().toLowerCase() === NO_CLASS) return [];
+    const listed = classesIn(cell);
+    const names = (listed[0] === cell ? cell.split(separator) : listed).filter((name) =>
+      name.trim(),
+    );
+    return names.length > 0 ? names : null;
+  });
+}

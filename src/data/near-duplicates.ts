@@ -22,7 +22,7 @@ const WORD =
 export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 
 /** FNV-1a, from `start`. */
-function hash(word: string, start = 0x811c9dc5): number {
+export function hash(word: string, start = 0x811c9dc5): number {
   let value = start;
   for (let at = 0; at < word.length; at++) value = Math.imul(value ^ word.charCodeAt(at), 16777619);
   return Math.imul(value ^ (value >>> 15), 0x85ebca6b);
@@ -73,4 +73,15 @@ export function earlierCopies(texts: readonly string[], exactOnly = false): Map<
     }
   });
   return copies;
+}
+
+/** For each text, the next that is the very same. The last of those leads back to the first. */
+export function twinsOf(texts: readonly string[]): Int32Array {
+  const [next, latest] = [Int32Array.from(texts.keys()), new Map<string, number>()];
+  texts.forEach((text, at) => {
+    const before = latest.get(text);
+    latest.set(text, at);
+    if (before !== undefined) [next[at], next[before]] = [next[before], at];
+  });
+  return next;
 }

@@ -11,3 +11,21 @@ export function shareOf(hits: number, of: number, z = 1.96): Share {
   const reach = (z / (of + z ** 2)) * Math.sqrt((hits * (of - hits)) / (of || 1) + z ** 2 / 4);
   return { hits, of, low: Math.max(centre - reach, 0), high: Math.min(centre + reach, 1) };
 }
+
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** A weighted sum of independent estimates. Each side's reach adds in squares (Zou and Donner's MOVER). */
+export function sumOfShares(parts: readonly Estimate[], weights: readonly number[]): Estimate {
+  const value = parts.reduce((all, part, at) => all + weights[at] * part.value, 0);
+  const reach = (side: 'low' | 'high'): number =>
+    Math.hypot(...parts.map((part, at) => weights[at] * (part[side] - part.value)));
+  return {
+    value,
+    low: Math.max(value - reach('low'), 0),
+    high: Math.min(value + reach('high'), 1),
+  };
+}

@@ -5,7 +5,7 @@ import { FAMILIES, FAMILY_NAMES, familyOf, isWindowed } from './family';
 import { checkJson, parseJson } from './json';
 
 /** A model is written in the oldest format that can hold it. */
-export const MODEL_FORMATS = { classes: 1, multipleChoice: 2, reading: 3 };
+export const MODEL_FORMATS = { classes: 1, multipleChoice: 2, reading: 3, multiLabel: 4 };
 export const LEARNERS = ['head', 'finetune'] as const;
 export type Learner = (typeof LEARNERS)[number];
 export const POOLINGS = ['mean', 'first'] as const;
@@ -23,7 +23,7 @@ const ExportSection = v.object({
   format: v.pipe(
     size,
     v.maxValue(
-      MODEL_FORMATS.reading,
+      MODEL_FORMATS.multiLabel,
       'this model comes from a newer Winnow. Update Winnow to open it.',
     ),
   ),
@@ -31,6 +31,7 @@ const ExportSection = v.object({
   classes: v.pipe(v.array(v.string()), v.minLength(2)),
   max_tokens: size,
   multiple_choice: v.optional(v.boolean()),
+  multi_label: v.optional(v.boolean()),
   pooling: v.optional(v.picklist(POOLINGS)),
   prefix: v.optional(v.string()),
   chunks: v.optional(v.boolean()),

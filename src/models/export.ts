@@ -52,6 +52,7 @@ function sectionOf(
       format: MODEL_FORMATS.classes,
       ...choice,
       ...(unusual && { format: MODEL_FORMATS.reading }),
+      ...(classifier.multiLabel && { format: MODEL_FORMATS.multiLabel, multi_label: true }),
     },
     ...{ learner, classes, max_tokens: maxTokens, ...reading },
     ...{ base_model: origin.name, licence: origin.licence, rows },
@@ -153,7 +154,7 @@ export function writeModel(
       dtype: undefined,
       torch_dtype: 'float32',
       tokenizer_class: undefined,
-      problem_type: undefined,
+      problem_type: classifier.multiLabel ? 'multi_label_classification' : undefined,
       num_labels: undefined,
     },
     architectures: [

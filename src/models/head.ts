@@ -1,7 +1,7 @@
 /** The softmax layer that turns a text's features into class probabilities. */
 import { range, rowOf, type Matrix } from '../compute/arrays';
 import type { DenseNames } from '../compute/dense';
-import { softmaxRows } from '../compute/logistic';
+import { sigmoid, softmaxRows } from '../compute/logistic';
 import { affine } from '../compute/product';
 
 /** `headWeight` is [features, classes]. */
@@ -33,9 +33,27 @@ async function optionScores({ headWeight, headBias }: Head, features: Matrix): P
   return { data: scores, rows: features.rows, columns: features.columns / options.columns };
 }
 
-export async function classProbabilities(head: Head, features: Matrix): Promise<Matrix> {
+/**
+ * Several labels on a row are learned as a choice of no or yes for each class, with two outputs a class
+ * and the usual softmax. A finished head keeps only their difference.
+ */
+export const asYesOrNo = (sets: readonly number[][], classes: number): number[] =>
+  sets.flatMap((set) => range(classes).map((label) => Number(set.includes(label))));
+
+export function unpaired({ headWeight, headBias }: Head): Head {
+  const differences = (pairs: Float32Array): Float32Array =>
+    Float32Array.from({ length: pairs.length / 2 }, (_, at) => pairs[2 * at + 1] - pairs[2 * at]);
+  return { headWeight: differences(headWeight), headBias: differences(headBias) };
+}
+
+/** With `multiLabel`, each class has a chance of its own, and they need not add up to one. */
+export async function classProbabilities(
+  head: Head,
+  features: Matrix,
+  multiLabel = false,
+): Promise<Matrix> {
   const logits = await (scoresOptions(head)
     ? optionScores(head, features)
     : affine(features, head.headWeight, head.headBias));
-  return softmaxRows(logits);
+  return multiLabel ? { ...logits, data: logits.data.map(sigmoid) } : softmaxRows(logits);
 }

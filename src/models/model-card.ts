@@ -59,7 +59,7 @@ ${front.filter(Boolean).join('\n')}
 
 # ${section.multiple_choice ? 'Multiple-choice model' : 'Text classifier'}
 
-${CARD_MARK}.
+${CARD_MARK}.${section.multi_label ? ' A text has each class whose probability is 0.5 or more, and counts as right only if all of them are.' : ''}
 
 | | |
 | --- | --- |

@@ -21,6 +21,8 @@ export interface Classifier {
   learner: Learner;
   classes: string[];
   head: Head;
+  /** Whether a text may have any number of the classes. */
+  multiLabel?: boolean;
 }
 
 export interface Model extends Network {
@@ -166,6 +168,7 @@ export function readModel(files: ModelFiles, choices: ModelChoices = {}): Model 
     classifier: winnow && {
       learner: winnow.learner,
       classes: winnow.classes,
+      multiLabel: winnow.multi_label,
       head: readBlock(
         headLayout(config, winnow.learner, winnow.multiple_choice ? 1 : winnow.classes.length),
         lookup,

@@ -65,13 +65,14 @@ export function pythonFor(section: ExportSection, standardHead: boolean): string
   const loading = standardHead ? STANDARD_MODEL : SENTENCE_MODEL;
   const withWeight = `${loading.replace('\n', '\nimport torch\nfrom safetensors import safe_open\n')}
 weight = safe_open("model.safetensors", "pt").get_tensor("winnow_head.weight")[0]`;
+  const body = bodyOf(section, standardHead);
   const example = choice
     ? 'print(probabilities("Your question?", ["one option", "another"]))'
     : 'print(dict(zip(settings["classes"], probabilities("Your text.").tolist())))';
   return `${choice && section.learner === 'head' ? withWeight : loading}
 
 def probabilities(${choice ? 'question, options' : 'text'}):
-    ${bodyOf(section, standardHead)}
+    ${section.multi_label ? body.replace('softmax(-1)', 'sigmoid()') : body}
 
 ${example}`;
 }

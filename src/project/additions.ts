@@ -1,7 +1,7 @@
 /** Adding rows to a project. They go at the end, so every label keeps its row. */
 import { nameKey } from '../data/column-names';
 import { textColumns, type ColumnChoice } from '../data/columns';
-import { classKey, toDataset } from '../data/dataset';
+import { asSet, classKey, toDataset } from '../data/dataset';
 import { checkShape } from '../data/limits';
 import { freeName, plural, type Table } from '../data/table';
 import { classIndices, MOST_CLASSES } from './classes';
@@ -49,7 +49,7 @@ export function withAddition(
   const { name, table, choice } = addition;
   const { columns, places } = placeColumns(source, addition);
   checkShape(source.rows.length + table.rows.length, columns.length);
-  const dataset = toDataset(table, choice);
+  const dataset = toDataset(table, { ...choice, multiLabel: source.choice.multiLabel });
   const [classes, known] = [[...record.classes], classIndices(record)];
   const indices = dataset.classes.map(
     (each) => known.get(classKey(each)) ?? classes.push(each) - 1,
@@ -73,7 +73,10 @@ export function withAddition(
       ...{ ...source, columns, rows },
       typed: columns.filter((_, at) => isTyped(source, at) && isTyped(table, origins[at])),
       labels: source.labels.concat(
-        dataset.labels.map((label) => (label === null ? null : indices[label])),
+        dataset.labels.map((label) => (label === null ? null : (indices[label] ?? 0))),
+      ),
+      sets: source.sets?.concat(
+        dataset.sets!.map((set) => set && asSet(set.map((label) => indices[label]))),
       ),
       additions: [...(source.additions ?? []), { name, rows: table.rows.length }],
     },

@@ -3,7 +3,7 @@
  * an audit row, which no model learns from. They are put aside at the start: drawn later, they
  * would come from the easy rows that the strategy had left.
  */
-import type { LabelState } from './label-log';
+import { originOf, type LabelState } from './label-log';
 import { interleaved } from './order';
 
 const EVERY = 10;
@@ -20,7 +20,34 @@ export function isAuditDue({ asked }: LabelState): boolean {
 }
 
 /** The labelled ones. A row stays an audit row if its label is corrected later. */
-export function auditRows({ asked }: LabelState): Set<number> {
-  const labelled = asked.filter(({ kind, pickedBy }) => kind === 'label' && pickedBy === 'audit');
-  return new Set(labelled.map(({ row }) => row));
+export function auditRows({ asked, othersAudit, labels }: LabelState): Set<number> {
+  const own = asked.filter(({ kind, pickedBy }) => kind === 'label' && pickedBy === 'audit');
+  return new Set(
+    [...own.map(({ row }) => row), ...othersAudit].filter((row) => labels[row] !== null),
+  );
+}
+
+/** A label that was given without reading the row does not spare it the audit, or the rest would be no fair sample. */
+export function awaitsAudit(state: LabelState, row: number): boolean {
+  const { labels, skipped, dropped, disputed } = state;
+  const isUnread = labels[row] === null || ['bulk', 'model'].includes(originOf(state, row));
+  return isUnread && !skipped.has(row) && !dropped.has(row) && !disputed.has(row);
+}
+
+/** For counting classes: the audit rows, and those that were passed over because an identical row had been labelled. */
+export function countedRows(state: LabelState, reserve: ReadonlySet<number>): number[] {
+  const [audit, inTurn] = [auditRows(state), [...reserve]];
+  const passed = inTurn.slice(0, inTurn.findLastIndex((row) => audit.has(row)) + 1);
+  const copies = passed.filter(
+    (row) => originOf(state, row) === 'copy' && state.labels[row] !== null,
+  );
+  return [...new Set([...audit, ...copies])];
+}
+
+/** The labels that a model may learn from. Copies would count a text twice, and its own labels teach it nothing. */
+export function teachingLabels(state: LabelState, reserve: ReadonlySet<number>): (number | null)[] {
+  const labels = state.labels.map((label, row) => (state.given[row] === null ? null : label));
+  for (const row of auditRows(state)) labels[row] = null;
+  for (const row of reserve) if (awaitsAudit(state, row)) labels[row] = null;
+  return labels;
 }

@@ -10,6 +10,8 @@ import type { FinetuneOptions, Lesson } from './lessons';
 export interface TrainingRun {
   lesson: Omit<Lesson, 'unlabelled'>;
   options: FinetuneOptions;
+  /** The stored index of each of the lesson's classes. */
+  classIds: number[];
 }
 
 /** Large things are blobs, since Chrome may refuse any other value above 127 MiB. */

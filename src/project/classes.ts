@@ -1,12 +1,17 @@
 /** Naming a project's classes, and matching another file's labels to them. */
-import { classKey, labelledPart, tidyClassName, type Dataset } from '../data/dataset';
+import { asSet, classKey, labelledPart, tidyClassName, type Dataset } from '../data/dataset';
 import { quoted } from '../data/table';
 import type { ProjectRecord, TrustedFile } from './records';
+import { relabelled } from './view';
 
 /** Throws, with the reason, unless these can be a project's classes. */
-export function checkedClasses(typed: readonly string[]): string[] {
+export function checkedClasses(typed: readonly string[], multiLabel = false): string[] {
   const classes = typed.map(tidyClassName);
   if (classes.includes('')) throw new Error('Every class needs a name.');
+  if (multiLabel && classes.some((name) => name.includes(';') || classKey(name) === '(none)'))
+    throw new Error(
+      'Exports list a row\'s classes with ";", or say "(none)", so a name can be neither.',
+    );
   const keys = classes.map(classKey);
   const repeated = classes.find((_, at) => keys.indexOf(keys[at]) !== at);
   if (repeated) throw new Error(`There is already a class named "${repeated}".`);
@@ -32,7 +37,7 @@ export const classIndices = ({ classes, fileClasses }: Named): Map<string, numbe
 
 export function asTrustedFile(name: string, dataset: Dataset, record: Named): TrustedFile {
   const indices = classIndices(record);
-  const { texts, labels } = labelledPart(dataset);
+  const { texts, labels, sets } = labelledPart(dataset);
   if (labels.length === 0) {
     throw new Error(`Found no labels in ${name}. Name their column "label".`);
   }
@@ -40,9 +45,8 @@ export function asTrustedFile(name: string, dataset: Dataset, record: Named): Tr
   if (unknown.length > 0) {
     throw new Error(`${name} has labels that are not classes of this project: ${quoted(unknown)}.`);
   }
-  return {
-    name,
-    texts,
-    labels: labels.map((label) => indices.get(classKey(dataset.classes[label]))!),
-  };
+  const places = dataset.classes.map((each) => indices.get(classKey(each))!);
+  return relabelled({ name, texts, labels, sets }, (set) =>
+    asSet(set.map((label) => places[label])),
+  );
 }

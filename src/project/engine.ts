@@ -6,12 +6,11 @@ import {
   type BackendInfo,
   type ComputeHost,
 } from '../compute/backend';
-import { giveWay, type Job, type Progress } from '../compute/job';
+import { giveWay, Tickets, type Job, type Ticket } from '../compute/job';
 import type { ColumnChoice } from '../data/columns';
 import { isQuestion, stemOf, type Item } from '../data/item';
 import type { Table } from '../data/table';
 import type { AddedColumns } from '../data/writers/layout';
-import { likeliest, type Prediction } from '../evaluation/metrics';
 import { compare, comparisonKey, type Comparison } from '../experiments/compare';
 import { estimate } from '../experiments/estimate';
 import type { Point } from '../experiments/plan';
@@ -26,7 +25,7 @@ import type { Reading } from '../models/tokenizer/tokenizer';
 import type { EmbeddedRows } from '../selection/ranker';
 import type { EmbeddingStore } from '../training/embedder';
 import { modelFeatures, predict } from '../training/features';
-import { loadBase, type Base } from '../training/learners';
+import { loadBase, type Base, type Trained } from '../training/learners';
 import { machinePace } from '../training/pace';
 import type { SnapshotStore } from '../training/snapshots';
 import type { ValuationSettings } from '../valuation/catalogue';
@@ -71,16 +70,17 @@ export interface LoadedModel extends Reading {
   layers: number;
 }
 
-/** Every long call starts with a number to cancel it by, and where to send its progress. */
-export type Ticket = [id: number, onProgress: (progress: Progress) => void];
+/** A fine-tuned model, or the quick one: fitted to a lesson, or with none as it was last fitted. */
+export type Predictor = Pick<FinetunedRecord, 'files'> | { lesson?: Lesson };
 
 export class Engine {
   private project!: string;
   private base!: Base;
+  private head: Trained | undefined;
   private valuer!: Valuer;
   private open!: (id: string, job: Job) => Promise<Base>;
   private readonly others = new Map<string, Base>();
-  private readonly running = new Map<number, AbortController>();
+  private readonly tickets = new Tickets();
 
   constructor(private readonly host: EngineHost) {}
 
@@ -105,7 +105,7 @@ export class Engine {
     const fetchBase = async (source: ModelSource, name: string, job: Job): Promise<Base> =>
       loadBase(await fetchModel(source, job), store, { name, chunks: whole });
     this.open = (other, job) => fetchBase(this.host.model(site, other, false), other, job);
-    return this.run(ticket, async (job) => {
+    return this.tickets.run(ticket, async (job) => {
       const chosen = own
         ? { id: '', name: own.name }
         : id
@@ -126,7 +126,7 @@ export class Engine {
 
   /** How many of the texts pass the length of the project's encoder. */
   countTooLong(texts: Item[], ...ticket: Ticket): Promise<number> {
-    return this.run(ticket, async (job) => {
+    return this.tickets.run(ticket, async (job) => {
       let count = 0;
       for (const group of chunks(texts, 100)) {
         count += group.filter((text) => this.base.model.tokenizer.isTooLong(text)).length;
@@ -141,7 +141,7 @@ export class Engine {
     onRows: (first: number, rows: EmbeddedRows) => unknown,
     ...ticket: Ticket
   ): Promise<void> {
-    return this.run(ticket, async (job) => {
+    return this.tickets.run(ticket, async (job) => {
       let first = 0;
       const { embedder } = this.base;
       for await (const features of embedder.stream(texts, job)) {
@@ -155,7 +155,7 @@ export class Engine {
 
   /** Without an id, with the project's own encoder. */
   embedWith(id: string | undefined, texts: Item[], ...ticket: Ticket): Promise<Matrix> {
-    return this.run(ticket, async (job) => {
+    return this.tickets.run(ticket, async (job) => {
       const { embedder } = await this.baseFor(id, job);
       return embedder.embed(texts, job).finally(() => embedder.rest());
     });
@@ -166,7 +166,7 @@ export class Engine {
     texts: Item[],
     ...ticket: Ticket
   ): Promise<Matrix> {
-    return this.run(ticket, async (job) =>
+    return this.tickets.run(ticket, async (job) =>
       modelFeatures(readTrainedModel(await fromBlobs(files)), texts, job),
     );
   }
@@ -177,7 +177,7 @@ export class Engine {
     earlier: ComparisonRecord | undefined,
     ...ticket: Ticket
   ): Promise<{ key: string; points: Point[]; seconds: number }> {
-    return this.run(ticket, async (job) => {
+    return this.tickets.run(ticket, async (job) => {
       const comparison = await this.comparisonFor(request, job);
       const key = await comparisonKey(comparison);
       const points = earlier?.key === key ? earlier.points : [];
@@ -191,7 +191,7 @@ export class Engine {
     onPoints: (points: Point[]) => Promise<void>,
     ...ticket: Ticket
   ): Promise<unknown> {
-    return this.run(ticket, async (job) =>
+    return this.tickets.run(ticket, async (job) =>
       compare(await this.comparisonFor(request, job), { saved, onPoints }, job),
     );
   }
@@ -201,7 +201,7 @@ export class Engine {
     earlier: ValueComparisonRecord | undefined,
     ...ticket: Ticket
   ): Promise<{ key: string; seconds: number }> {
-    return this.run(ticket, async (job) => {
+    return this.tickets.run(ticket, async (job) => {
       const base = await this.baseFor(model, job);
       const key = await valueComparisonKey(base, data, plan);
       const saved = earlier?.key === key ? earlier.trials : [];
@@ -215,7 +215,7 @@ export class Engine {
     onTrials: (trials: Trial[]) => Promise<void>,
     ...ticket: Ticket
   ): Promise<unknown> {
-    return this.run(ticket, async (job) =>
+    return this.tickets.run(ticket, async (job) =>
       compareValues(await this.baseFor(model, job), data, plan, job, { saved, onTrials }),
     );
   }
@@ -223,13 +223,13 @@ export class Engine {
   /** It goes on from a snapshot, if the same run left one. */
   finetune(run: TrainingRun, unlabelled: Item[], ...ticket: Ticket): Promise<FinetunedRecord> {
     const snapshots = this.host.snapshots(this.project, this.base.fingerprint, run);
-    return this.run(ticket, (job) =>
+    return this.tickets.run(ticket, (job) =>
       finetuneOn(this.base, { ...run.lesson, unlabelled }, { ...run.options, snapshots }, job),
     );
   }
 
   headFiles(lesson: Lesson, ...ticket: Ticket): Promise<Record<string, Blob>> {
-    return this.run(ticket, (job) => headFiles(this.base, lesson, job));
+    return this.tickets.run(ticket, (job) => headFiles(this.base, lesson, job));
   }
 
   /** A stored model as Winnow now exports it. An older one, or one that was brought in, lacks what Python needs. */
@@ -247,43 +247,41 @@ export class Engine {
     choice: ColumnChoice,
     ...ticket: Ticket
   ): Promise<{ added: AddedColumns; note?: string }> {
-    return this.run(ticket, async (job) =>
+    return this.tickets.run(ticket, async (job) =>
       predictTable(readTrainedModel(await fromBlobs(files)), table, choice, job),
     );
   }
 
-  predictWithHead(lesson: Lesson, texts: Item[], ...ticket: Ticket): Promise<Prediction[]> {
-    return this.run(ticket, async (job) => {
-      const head = await teach(this.base, 'head', lesson, job);
-      return likeliest(await head.predict(texts, job));
+  /** A row of class probabilities for each text. */
+  chances(model: Predictor, texts: Item[], ...ticket: Ticket): Promise<Matrix> {
+    return this.tickets.run(ticket, async (job) => {
+      if ('files' in model)
+        return predict(readTrainedModel(await fromBlobs(model.files)), texts, job);
+      if (model.lesson) this.head = await teach(this.base, 'head', model.lesson, job);
+      if (!this.head) throw new Error('The quick model has not been fitted yet.');
+      return this.head.predict(texts, job);
     });
   }
 
-  predictWithModel(
-    files: Record<string, Blob>,
-    texts: Item[],
-    ...ticket: Ticket
-  ): Promise<Prediction[]> {
-    return this.run(ticket, async (job) => {
-      const model = readTrainedModel(await fromBlobs(files));
-      return likeliest(await predict(model, texts, job));
-    });
+  /** For texts that are not the project's, and so are not worth keeping. */
+  embedOnce(texts: string[], ...ticket: Ticket): Promise<Matrix> {
+    return this.tickets.run(ticket, (job) => this.base.embedder.embedOnce(texts, job));
   }
 
   forecastValuation(study: Study, settings: ValuationSettings, ...ticket: Ticket): Promise<number> {
-    return this.run(ticket, (job) => valuationSeconds(this.base, study, settings, job));
+    return this.tickets.run(ticket, (job) => valuationSeconds(this.base, study, settings, job));
   }
 
   value(study: Study, request: ValuationRequest, ...ticket: Ticket): Promise<Findings> {
-    return this.run(ticket, (job) => this.valuer.run(study, request, job));
+    return this.tickets.run(ticket, (job) => this.valuer.run(study, request, job));
   }
 
   health(examined: Examined, ...ticket: Ticket): Promise<Health> {
-    return this.run(ticket, (job) => checkHealth(this.base.embedder, examined, job));
+    return this.tickets.run(ticket, (job) => checkHealth(this.base.embedder, examined, job));
   }
 
   cancel(id: number): void {
-    this.running.get(id)?.abort();
+    this.tickets.cancel(id);
   }
 
   private async baseFor(id: string | undefined, job: Job): Promise<Base> {
@@ -301,15 +299,5 @@ export class Engine {
       ? { base: await this.baseFor(clusterModel, job), texts }
       : undefined;
     return { ...rest, base: await this.baseFor(model, job), clustering };
-  }
-
-  private async run<T>([id, onProgress]: Ticket, work: (job: Job) => Promise<T>): Promise<T> {
-    const controller = new AbortController();
-    this.running.set(id, controller);
-    try {
-      return await work({ signal: controller.signal, onProgress });
-    } finally {
-      this.running.delete(id);
-    }
   }
 }

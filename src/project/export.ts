@@ -1,30 +1,46 @@
 /** The columns that Winnow adds to a user's rows, the same from the app and the command line. */
+import { spellClasses } from '../data/label-cell';
 import type { AddedColumns } from '../data/writers/layout';
-import type { Prediction } from '../evaluation/metrics';
-import type { LabelState } from './label-log';
+import { setOf, type Prediction } from '../evaluation/metrics';
+import { classesOf, originOf, type LabelState } from './label-log';
 import type { RowValues, SourceRecord, WholeProject } from './records';
+
+/** A row's classes by name. */
+export const spelled = (
+  set: readonly number[],
+  classes: readonly string[],
+  multiLabel: boolean,
+): string => (multiLabel ? spellClasses(set.map((label) => classes[label])) : classes[set[0]]);
 
 /** `guesses` are a model's class names, for the rows that have no label and were not dropped. */
 export function labelColumns(
-  { labels, decided, dropped }: LabelState,
+  state: LabelState,
   classes: readonly string[],
   { columns, rows }: Pick<SourceRecord, 'columns' | 'rows'>,
   guesses?: readonly string[],
 ): AddedColumns {
+  const { labels, dropped, disputed, flags } = state;
   // An export that was opened again still knows where its labels came from.
   const earlier = columns.indexOf('label_source');
   const sources = labels.map((label, row) => {
     if (dropped.has(row)) return 'dropped';
+    if (disputed.has(row)) return 'disputed';
     if (label === null) return guesses ? 'model' : '';
-    if (decided.has(row)) return 'person';
+    const origin = originOf(state, row);
+    if (origin !== 'file') return origin === 'model' ? origin : 'person';
     return earlier >= 0 && /^(person|model)$/.test(rows[row][earlier])
       ? rows[row][earlier]
-      : 'file';
+      : origin;
   });
-  const guessOf = (row: number): string => (sources[row] === 'model' ? guesses![row] : '');
   return {
-    label: labels.map((label, row) => (label === null ? guessOf(row) : classes[label])),
+    label: sources.map((source, row) => {
+      const set = classesOf(state, row);
+      return set ? spelled(set, classes, !!state.sets) : source === 'model' ? guesses![row] : '';
+    }),
     label_source: sources,
+    ...(flags.size > 0 && {
+      flag: labels.map((_, row) => (flags.has(row) ? flags.get(row) || 'flagged' : '')),
+    }),
   };
 }
 
@@ -33,7 +49,7 @@ export function predictionColumns(
   classes: readonly string[],
 ): AddedColumns {
   return {
-    predicted_label: predictions.map(({ label }) => classes[label]),
+    predicted_label: predictions.map((each) => spelled(setOf(each), classes, !!each.set)),
     confidence: predictions.map(({ confidence }) => confidence.toFixed(6)),
   };
 }

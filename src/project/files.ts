@@ -2,6 +2,7 @@
 import { zipSync } from 'fflate';
 import { chooseColumns, type ColumnChoice } from '../data/columns';
 import { findJunk } from '../data/junk';
+import { classesIn } from '../data/label-cell';
 import { checkSize } from '../data/limits';
 import { dataSetId, openDataSet } from '../data/readers/hub';
 import { openTable, readWhole } from '../data/readers/open';
@@ -9,13 +10,14 @@ import { inMemory, type ReadOptions } from '../data/readers/source';
 import type { OpenTable, Table } from '../data/table';
 import { traitsOf } from '../data/traits';
 import type { Format } from '../data/writers/formats';
-import type { AddedColumns, Sheet } from '../data/writers/layout';
+import { isOwnHeader, type AddedColumns, type Sheet } from '../data/writers/layout';
 import { sheetsOf, writtenBlob } from '../data/writers/write';
 import { bytesOf, fromBlobs } from './blobs';
 import { lookUpModel, openModel, type Picked } from './own-model';
 import { packProject } from './packing';
 import { readProjectFile, writeProjectFile } from './project-file/contents';
 import type { PackedSource, WholeProject } from './records';
+import { contributionOf, type Contribution } from './team';
 
 /** Where rows come from: a file, a folder's files, or the data set on the Hub that `name` names. */
 export interface Origin {
@@ -52,7 +54,13 @@ export const fileWork = {
   ): Promise<OpenedFile> {
     const options = { ...overrules, onProgress };
     const table = await readWhole(origin.name, () => openOrigin(origin, options), options);
-    return { table, choice: chooseColumns(table) };
+    const choice = chooseColumns(table);
+    const cells = table.rows.map((row) => row[choice.label ?? -1] ?? '');
+    const isOwn = isOwnHeader(table.columns);
+    const multiLabel =
+      !choice.options &&
+      cells.some((cell) => classesIn(cell).length > 1 || (isOwn && /; |^\(none\)$/.test(cell)));
+    return { table, choice: multiLabel ? { ...choice, multiLabel } : choice };
   },
 
   junk: findJunk,
@@ -63,6 +71,10 @@ export const fileWork = {
 
   async readProjectFile(file: Blob, passphrase?: string): Promise<WholeProject<PackedSource>> {
     return packProject(await readProjectFile(file, passphrase));
+  },
+
+  async contributionIn(file: Blob, passphrase?: string): Promise<Contribution> {
+    return contributionOf(await readProjectFile(file, passphrase));
   },
 
   rows(format: Format, table: Sheet, added: AddedColumns): Promise<Blob> {

@@ -1,25 +1,9 @@
 /** A project's labels are the file's own, overlaid by a log that is only ever appended to. */
-import type { StrategyName } from '../selection/catalogue';
-
-/** Why a person was shown the row. The first release stored only `pickedBy`. */
-export interface Why {
-  pickedBy: StrategyName | 'audit' | 'person' | 'review' | 'trust-check';
-  /** The sentence that they saw. */
-  reason?: string;
-  /** The strategy with its settings, in words. */
-  settings?: string;
-}
-
-export type Decision =
-  /** `classes` is a list so that rows with several labels will need no migration. */
-  | ({ kind: 'label'; row: number; classes: number[]; trusted: boolean } & Why)
-  | ({ kind: 'skip'; row: number } & Why)
-  /** The row loses its label, and is neither learned from nor asked about. */
-  | ({ kind: 'drop'; row: number } & Why)
-  | { kind: 'unskip-all' }
-  | { kind: 'undo'; target: number };
-
-export type LogEntry = Decision & { id: number; project: string; time: number };
+import { leadOf } from '../data/dataset';
+import { isSame } from '../evaluation/metrics';
+import type { Answer, LogEntry, Why } from './decisions';
+import { ClassMap, type Merges } from './merges';
+import type { SourceRecord } from './records';
 
 type LabelEntry = Extract<LogEntry, { kind: 'label' }>;
 
@@ -29,11 +13,23 @@ export type Check = 'review' | 'trust-check';
 const isCheck = (pickedBy: Why['pickedBy']): pickedBy is Check =>
   pickedBy === 'review' || pickedBy === 'trust-check';
 
+/** Where a row's label is from. A `copy` has that of an identical row, and the `team` is other people. */
+export const ORIGINS = ['file', 'person', 'bulk', 'copy', 'model', 'team'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+/** Among those who answered a row, whoever has the project open. */
+export const SELF = '';
+
+/** Its classes are those in use. */
 export interface LabelState {
   /** For each row, its class or null. */
   labels: (number | null)[];
-  /** The same, before any check. */
+  /** Where a row may have any number of classes. `labels` then only tells which rows have been labelled. */
+  sets?: (number[] | null)[];
+  /** As `labels` before any check, and without the copies' and the model's. */
   given: (number | null)[];
+  /** Places in `ORIGINS`. */
+  origins: Uint8Array;
   /** In the order of the checks. */
   checked: Map<number, Check>;
   dropped: Set<number>;
@@ -42,57 +38,143 @@ export interface LabelState {
   skipped: Set<number>;
   /** The standing labels and skips from the Label screen, in order. */
   asked: Extract<LogEntry, Why>[];
-  /** What an undo would take back. */
+  flags: Map<number, string>;
+  /** For the rows that other people have answered, each one's answer. */
+  votes: Map<number, Map<string, number[]>>;
+  /** Their answers differ, so these have no label until that is settled. */
+  disputed: Set<number>;
+  othersAudit: Set<number>;
+  merges: Merges;
+  /** What an undo would take back, and what a redo would bring back. */
   last: LogEntry | undefined;
+  redoable: LogEntry | undefined;
   /** What was taken back, if the latest entry is an undo. */
   justUndone: LogEntry | undefined;
 }
 
-function apply(state: LabelState, entry: LogEntry): void {
-  if (!('row' in entry)) return state.skipped.clear();
-  const { row, pickedBy } = entry;
-  if (entry.kind === 'skip') return void state.skipped.add(row);
-  const label = entry.kind === 'label' ? entry.classes[0] : null;
-  state.labels[row] = label;
-  for (const earlier of [state.skipped, state.dropped, state.decided, state.checked])
-    earlier.delete(row);
-  if (entry.kind === 'label') state.decided.set(row, entry);
-  else state.dropped.add(row);
-  if (isCheck(pickedBy)) state.checked.set(row, pickedBy);
-  else state.given[row] = label;
+export const originOf = ({ origins }: LabelState, row: number): Origin => ORIGINS[origins[row]];
+
+export function classesOf({ labels, sets }: LabelState, row: number): number[] | null {
+  return sets ? sets[row] : labels[row] === null ? null : [labels[row]];
 }
 
-export function replay(
-  fileLabels: readonly (number | null)[],
-  log: readonly LogEntry[],
-): LabelState {
-  const undone = new Set(log.flatMap((entry) => (entry.kind === 'undo' ? [entry.target] : [])));
-  const standing = log.filter((entry) => entry.kind !== 'undo' && !undone.has(entry.id));
-  const latest = log.at(-1);
-  const state: LabelState = {
-    labels: [...fileLabels],
-    given: [...fileLabels],
-    checked: new Map(),
-    dropped: new Set(),
-    decided: new Map(),
-    skipped: new Set(),
-    asked: [],
-    last: standing.at(-1),
-    justUndone: latest?.kind === 'undo' ? log.find(({ id }) => id === latest.target) : undefined,
+function put(
+  state: LabelState,
+  row: number,
+  set: number[] | null,
+  origin: Origin,
+  check?: Check,
+): void {
+  const label = (state.labels[row] = leadOf(set));
+  if (state.sets) state.sets[row] = set;
+  state.origins[row] = ORIGINS.indexOf(origin);
+  for (const earlier of [
+    state.skipped,
+    state.dropped,
+    state.decided,
+    state.checked,
+    state.disputed,
+  ])
+    if (earlier.size > 0) earlier.delete(row);
+  if (check) state.checked.set(row, check);
+  else state.given[row] = origin === 'copy' || origin === 'model' ? null : label;
+}
+
+/** A dispute that was settled stays so, whatever is merged later. */
+function vote(state: LabelState, by: string, { row, copies = [] }: Answer, set: number[]): void {
+  const [votes, own] = [
+    state.votes.get(row) ?? new Map<string, number[]>(),
+    state.decided.get(row),
+  ];
+  state.votes.set(row, votes.set(by, set));
+  if (own?.pickedBy === 'dispute') return;
+  if (['person', 'bulk'].includes(originOf(state, row)) && state.labels[row] !== null)
+    votes.set(SELF, classesOf(state, row)!);
+  const agreed = [...votes.values()].every((other) => isSame(other, set));
+  if (!agreed || !own) put(state, row, agreed ? set : null, 'team');
+  if (!agreed) state.disputed.add(row);
+  for (const copy of copies)
+    if (state.labels[copy] === null || originOf(state, copy) === 'copy')
+      put(state, copy, agreed ? set : null, 'copy');
+}
+
+function apply(
+  state: LabelState,
+  entry: LogEntry,
+  inUse: (set: number[]) => number[] | null,
+): void {
+  const check = 'pickedBy' in entry && isCheck(entry.pickedBy) ? entry.pickedBy : undefined;
+  if (entry.kind === 'label') {
+    const set = inUse(entry.classes);
+    put(state, entry.row, set, 'person', set ? check : undefined);
+    if (set) state.decided.set(entry.row, entry);
+    for (const copy of entry.copies ?? []) put(state, copy, set, 'copy');
+  } else if (entry.kind === 'drop') {
+    put(state, entry.row, null, 'person', check);
+    state.dropped.add(entry.row);
+  } else if (entry.kind === 'bulk') {
+    entry.rows.forEach((row, at) =>
+      put(state, row, entry.sets[at] && inUse(entry.sets[at]), entry.source),
+    );
+  } else if (entry.kind === 'import') {
+    for (const answer of entry.answers) {
+      const set = inUse(answer.classes);
+      if (set) vote(state, entry.by, answer, set);
+    }
+    for (const row of entry.audit) state.othersAudit.add(row);
+    for (const [row, note] of entry.flags) state.flags.set(row, `${entry.by}: ${note}`);
+  } else if (entry.kind === 'flag') {
+    if (entry.note === null) state.flags.delete(entry.flagged);
+    else state.flags.set(entry.flagged, entry.note);
+  } else if (entry.kind === 'skip') state.skipped.add(entry.row);
+  else if (entry.kind === 'unskip-all') state.skipped.clear();
+}
+
+/** What has not been undone, and the last thing that has, unless something else was done since. */
+function standingIn(log: readonly LogEntry[]): { standing: LogEntry[]; redoable?: LogEntry } {
+  const undone = new Set<number>();
+  let redoable: number[] = [];
+  for (const entry of log) {
+    if (entry.kind === 'undo') redoable.push(entry.target);
+    else redoable = entry.kind === 'redo' ? redoable.slice(0, -1) : [];
+    if ('target' in entry) undone[entry.kind === 'undo' ? 'add' : 'delete'](entry.target);
+  }
+  return {
+    standing: log.filter((entry) => !('target' in entry) && !undone.has(entry.id)),
+    redoable: log.find(({ id }) => id === redoable.at(-1)),
   };
-  for (const entry of standing) apply(state, entry);
+}
+
+/** `classes` is how many the stored record has. */
+export function replay(
+  source: Pick<SourceRecord, 'labels' | 'sets'>,
+  log: readonly LogEntry[],
+  classes: number,
+): LabelState {
+  const { standing, redoable } = standingIn(log);
+  const merges = standing.flatMap((entry): Merges =>
+    entry.kind === 'merge' ? [[entry.from, entry.into]] : [],
+  );
+  const map = new ClassMap(classes, merges);
+  const inUse = (set: number[]): number[] | null => map.inUse(set, !!source.sets);
+  const sets = source.sets?.map((set) => set && inUse(set));
+  const labels =
+    sets?.map(leadOf) ?? source.labels.map((label) => (label === null ? null : map.places[label]));
+  const state: LabelState = {
+    ...{ labels, sets, given: [...labels], origins: new Uint8Array(labels.length), merges },
+    ...{ checked: new Map(), decided: new Map(), flags: new Map(), votes: new Map() },
+    ...{ dropped: new Set(), skipped: new Set(), disputed: new Set(), othersAudit: new Set() },
+    ...{ asked: [], last: standing.at(-1), redoable },
+    justUndone: log.at(-1)?.kind === 'undo' ? redoable : undefined,
+  };
+  for (const entry of standing) apply(state, entry, inUse);
   state.asked = standing
     .filter((entry) => 'row' in entry)
-    .filter(({ row, pickedBy }) => !isCheck(pickedBy) && !state.dropped.has(row));
+    .filter(({ pickedBy }) => !isCheck(pickedBy) && pickedBy !== 'dispute')
+    .filter(({ kind, row }) => (kind === 'label' ? labels[row] !== null : !state.dropped.has(row)));
   return state;
 }
 
 export function isTrusted(state: LabelState, row: number): boolean {
   return state.decided.get(row)?.trusted ?? false;
-}
-
-export function reasonOf({ reason, pickedBy }: Why): string {
-  return (
-    reason ?? (pickedBy === 'random' ? 'Picked at random.' : 'The model was least certain of it.')
-  );
 }

@@ -1,5 +1,4 @@
 /** Training on a project's labels, as they are or by their values, and scoring the result for its card. */
-import { range } from '../compute/arrays';
 import type { Job, Progress } from '../compute/job';
 import { Random } from '../compute/random';
 import type { Item } from '../data/item';
@@ -8,18 +7,13 @@ import { score, type Score } from '../evaluation/metrics';
 import type { Learner } from '../models/config';
 import { writeModel } from '../models/export';
 import type { Quality, TrainingFacts } from '../models/model-card';
-import { dealFolds } from '../training/cross-validation';
-import {
-  classCounts,
-  FEWEST_TO_HOLD_BACK,
-  pickTexts,
-  type LabelledTexts,
-} from '../training/examples';
+import { classCounts, FEWEST_TO_HOLD_BACK, setsOf, type LabelledTexts } from '../training/examples';
 import { TRAIN, type Base, type Trained, type TrainingSettings } from '../training/learners';
 import { trainRobustly, type RobustlyTrained } from '../valuation/robust';
-import { allRows, NO_ROWS, pickStudy, type Study } from '../valuation/study';
+import { allRows, NO_ROWS, type Study } from '../valuation/study';
 import { Valuer } from '../valuation/valuer';
 import { toBlobs } from './blobs';
+import { split } from './hold-back';
 import type { FinetunedRecord } from './records';
 
 /** With fewer, held-back labels say more of a model than audit rows do. */
@@ -66,27 +60,10 @@ export async function teach(
   return { ...trained, mending: trained };
 }
 
-/** Holds back a fifth of each class, but never a class's first row. */
-function split(lesson: Lesson, random: Random): { train: Lesson; test: LabelledTexts } {
-  const { examples, robust } = lesson;
-  const { labels } = examples;
-  const folds = dealFolds(labels, random);
-  const isHeld = (row: number): boolean => !folds[row] && labels.indexOf(labels[row]) < row;
-  const rows = range(labels.length).filter((row) => !isHeld(row));
-  return {
-    train: {
-      ...lesson,
-      examples: pickTexts(examples, rows),
-      robust: robust && pickStudy(robust, rows),
-    },
-    test: pickTexts(examples, range(labels.length).filter(isHeld)),
-  };
-}
-
 export function factsOf({ examples, robust, classes }: Lesson, { rows }: Taught): TrainingFacts {
   return {
     rows,
-    counts: classCounts((robust ? allRows(robust) : examples).labels, classes.length),
+    counts: classCounts(setsOf(robust ? allRows(robust) : examples).flat(), classes.length),
   };
 }
 
@@ -97,9 +74,9 @@ function qualityOf(found: Score, of: string): Quality {
 
 const scoreOn = async (
   trained: Trained,
-  { texts, labels }: LabelledTexts,
+  { texts, labels, sets }: LabelledTexts,
   job: Job,
-): Promise<Score> => score(await trained.predict(texts, job), labels);
+): Promise<Score> => score(await trained.predict(texts, job), labels, sets);
 
 export const qualityOn = async (
   trained: Trained,
@@ -120,7 +97,7 @@ async function audited(
 /** A head is quick, so with no rows to score it on, another is fitted in the same way to four fifths. */
 export async function rehearse(base: Base, lesson: Lesson, job: Job): Promise<Quality | undefined> {
   const random = new Random(lesson.seed);
-  const { train, test } = split(lesson, random);
+  const { train, test } = split(lesson);
   if (lesson.examples.labels.length < FEWEST_TO_HOLD_BACK || test.labels.length === 0)
     return undefined;
   const second = await teach(base, 'head', train, job, random);
@@ -149,7 +126,7 @@ export async function finetuneOn(
   job: Job,
 ): Promise<FinetunedRecord> {
   const random = new Random(lesson.seed);
-  const { train, test } = holdBack ? split(lesson, random) : { train: lesson, test: NO_ROWS };
+  const { train, test } = holdBack ? split(lesson) : { train: lesson, test: NO_ROWS };
   const losses: number[] = [];
   const onProgress = (progress: Progress): void => {
     if (progress.loss !== undefined) losses.push(progress.loss);
@@ -179,6 +156,6 @@ export async function finetuneOn(
   return {
     files: toBlobs(writeModel(finetuned.model, { ...factsOf(train, finetuned), quality })),
     ...{ classes: lesson.classes, trainedRows: train.examples.labels.length, losses, comparison },
-    ...{ robust: !!lesson.robust, base: base.model.origin.name },
+    ...{ robust: !!lesson.robust, heldBack: holdBack, base: base.model.origin.name },
   };
 }

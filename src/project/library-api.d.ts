@@ -9,6 +9,8 @@ export interface Question {
 export interface Prediction {
   /** The likeliest class, or for a question the text of the likeliest option. */
   label: string;
+  /** From a model that gives a text any number of classes: those that it has. */
+  labels?: string[];
   confidence: number;
   /** In the order of `classes`, or of the question's options. */
   probabilities: number[];

@@ -35,7 +35,7 @@ function classifierOf(model: TrainedModel): Classifier {
   let running: Running<TrainedModel> | undefined = new Running(model);
   const {
     tokenizer,
-    classifier: { classes },
+    classifier: { classes, multiLabel },
   } = model;
   return {
     classes,
@@ -44,12 +44,13 @@ function classifierOf(model: TrainedModel): Classifier {
       const items = checkedItems(texts);
       if (items.length === 0) return [];
       const all = await running.predict(items, {});
-      return likeliest(all).map(({ label, confidence }, row): Prediction => {
+      return likeliest(all, multiLabel).map(({ label, confidence, set }, row): Prediction => {
         const text = texts[row];
         const names = isQuestion(text) ? text.options : classes;
         const cut = !tokenizer.reading.chunks && tokenizer.isTooLong(text);
         return {
           label: names[label],
+          ...(set && { labels: set.map((each) => names[each]) }),
           confidence,
           probabilities: [...rowOf(all, row)].slice(0, names.length),
           cut,

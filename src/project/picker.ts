@@ -1,10 +1,36 @@
 /** Everything that the app asks of the pool's embeddings. One lives in a worker, for one project. */
+import {
+  chunks,
+  dot,
+  evenlySpaced,
+  pickRows,
+  range,
+  rowOf,
+  stackRows,
+  type Matrix,
+} from '../compute/arrays';
+import { Tickets, type Ticket } from '../compute/job';
 import { trimMemory } from '../compute/memory';
+import { Random } from '../compute/random';
+import { likeliest, type Prediction } from '../evaluation/metrics';
+import { progressOf, type Progress } from '../evaluation/progress';
+import { projected } from '../evaluation/projection';
+import { classProbabilities, type Head } from '../models/head';
 import { findings, type Findings, type History } from '../reports/findings';
-import { Ranker } from '../selection/ranker';
+import { Ranker, type Survey, type Teaching } from '../selection/ranker';
+import { classCounts, isLearnable, setsOf, type LabelledEmbeddings } from '../training/examples';
+import { PoolHead } from '../training/pool-head';
 import { nearestDisagreeing } from '../valuation/doubts';
+import { doubtSets, type SetDoubt } from '../valuation/set-doubts';
+
+/** A class's name and description stand in as one more example, until it has this many labels. */
+const ENOUGH_LABELS = 5;
+const [STABILITY_ROWS, ROWS_AT_ONCE] = [2000, 8192];
 
 export class Picker extends Ranker {
+  private readonly tickets = new Tickets();
+  private suggester: { fitter: PoolHead; head?: Head; multiLabel?: boolean } | undefined;
+
   /** The rows nearest to `row` whose labels are not its own, of those that have been read. */
   disagreeing(row: number, labels: readonly (number | null)[]): number[] {
     if (!this.pool || !this.arrived.has(row)) return [];
@@ -12,9 +38,138 @@ export class Picker extends Ranker {
   }
 
   async findings(classes: number, history: History): Promise<Findings> {
-    const survey = await this.survey(true);
-    if (!survey) throw new Error('The model has not read any rows yet.');
     const shape = { classes, multipleChoice: this.settings.multipleChoice };
-    return findings(survey, shape, history).finally(trimMemory);
+    return findings(await this.read(true), shape, history).finally(trimMemory);
+  }
+
+  /** Fits the head that suggests labels. `seeds` has a row for each class. False if it has nothing to go on. */
+  async prepareSuggestions(teaching: Teaching, seeds?: Matrix): Promise<boolean> {
+    const { classes } = teaching;
+    const [{ smoothing = null } = {}, { multipleChoice }] = [
+      await this.survey(false),
+      this.settings,
+    ];
+    if (!this.pool) return false;
+    const own = this.examples(teaching, [...this.arrived]);
+    const counts = classCounts(setsOf(own).flat(), classes);
+    const seeded = seeds ? range(classes).filter((label) => counts[label] < ENOUGH_LABELS) : [];
+    const examples = {
+      embeddings: seeds ? stackRows(own.embeddings, pickRows(seeds, seeded)) : own.embeddings,
+      labels: [...own.labels, ...seeded],
+      sets: own.sets?.concat(seeded.map((label) => [label])),
+    };
+    const earlier = this.suggester?.fitter;
+    const fitter =
+      earlier?.smoothing === smoothing && earlier.shape.classes === classes
+        ? earlier
+        : new PoolHead({ classes, multipleChoice }, smoothing);
+    const learnable = isLearnable(examples.labels, multipleChoice || !!own.sets);
+    this.suggester = {
+      fitter,
+      head: learnable ? await fitter.fit(examples, { warm: true }) : undefined,
+      multiLabel: !!own.sets,
+    };
+    return learnable;
+  }
+
+  /** That head's class probabilities, for a row that has been read or for embeddings. */
+  async suggest(of: number | Matrix): Promise<Matrix | undefined> {
+    const { head, multiLabel } = this.suggester ?? {};
+    const features =
+      typeof of === 'number' ? this.arrived.has(of) && pickRows(this.pool!.features, [of]) : of;
+    return head && features ? classProbabilities(head, features, multiLabel) : undefined;
+  }
+
+  /** Its prediction for each row that has been read. */
+  async guesses(): Promise<(Prediction | undefined)[]> {
+    const { head, multiLabel } = this.suggester ?? {};
+    const all = new Array<Prediction | undefined>(this.settings.rows).fill(undefined);
+    for (const rows of head ? chunks([...this.arrived], ROWS_AT_ONCE) : []) {
+      const chances = await classProbabilities(
+        head!,
+        pickRows(this.pool!.features, rows),
+        multiLabel,
+      );
+      likeliest(chances, multiLabel).forEach((guess, at) => (all[rows[at]] = guess));
+    }
+    return all;
+  }
+
+  /** Each row's cosine to an embedding or to another row. It is NaN where a row has not been read. */
+  similarity(to: number | Float32Array): Float32Array {
+    if (typeof to === 'number' && !this.arrived.has(to))
+      throw new Error('The model has not read that row yet.');
+    const cosines = new Float32Array(this.settings.rows).fill(NaN);
+    const query = typeof to === 'number' ? rowOf(this.pool!.embeddings, to) : to;
+    for (const row of this.arrived) cosines[row] = dot(query, rowOf(this.pool!.embeddings, row));
+    return cosines;
+  }
+
+  map(...ticket: Ticket): Promise<Float32Array> {
+    return this.tickets.run(ticket, async (job) => {
+      const { embeddings } = await this.read(false);
+      return projected(
+        embeddings.plain,
+        [...this.arrived],
+        new Random(this.settings.seed),
+        job,
+      ).finally(trimMemory);
+    });
+  }
+
+  /** `order` has the taught rows as they were labelled. `scored` is audit rows, or a test file. */
+  async progress(
+    all: Teaching,
+    order: readonly number[],
+    scored: number[] | LabelledEmbeddings,
+  ): Promise<Progress> {
+    const { features, smoothing, rows } = await this.read(false);
+    const fitter = new PoolHead(
+      { classes: all.classes, multipleChoice: this.settings.multipleChoice },
+      smoothing,
+    );
+    const sample = pickRows(features, evenlySpaced([...rows], STABILITY_ROWS));
+    const test = Array.isArray(scored) ? this.examples(all, scored) : scored;
+    return progressOf(fitter, this.examples(all, order), test, sample).finally(trimMemory);
+  }
+
+  /** For each labelled row that has been read. */
+  doubts(teaching: Teaching, ...ticket: Ticket): Promise<(SetDoubt & { row: number })[]> {
+    return this.tickets.run(ticket, async (job) => {
+      await this.read(false);
+      const { rows, embeddings, sets } = this.examples(teaching, [...this.arrived]);
+      const found = await doubtSets(
+        embeddings,
+        sets!,
+        teaching.classes,
+        new Random(this.settings.seed),
+        job,
+      );
+      return found.map((doubt, at) => ({ ...doubt, row: rows[at] }));
+    });
+  }
+
+  cancel(id: number): void {
+    this.tickets.cancel(id);
+  }
+
+  private async read(patient: boolean): Promise<Survey> {
+    const survey = await this.survey(patient);
+    if (!survey) throw new Error('The model has not read any rows yet.');
+    return survey;
+  }
+
+  private examples(
+    { labels, sets }: Teaching,
+    among: readonly number[],
+  ): LabelledEmbeddings & { rows: number[] } {
+    const rows = among.filter((row) => labels[row] !== null && this.arrived.has(row));
+    const embeddings = pickRows(this.pool!.features, rows);
+    return {
+      rows,
+      embeddings,
+      labels: rows.map((row) => labels[row]!),
+      sets: sets && rows.map((row) => sets.get(row)!),
+    };
   }
 }

@@ -43,7 +43,7 @@ export async function* predictedBatches(
     });
     tally.tooLong += texts.filter((text) => tokenizer.isTooLong(text)).length;
     const added = predictionColumns(
-      likeliest(probabilities),
+      likeliest(probabilities, classifier.multiLabel),
       choice.options ? classes : classifier.classes,
     );
     yield { rows, added };

@@ -11,15 +11,18 @@ import type { ValuationSettings } from '../valuation/catalogue';
 import type { Doubts } from '../valuation/doubts';
 import type { Valuation } from '../valuation/method';
 import type { Lock } from './project-file/envelope';
-import type { LogEntry } from './label-log';
+import type { LogEntry } from './decisions';
 
 export interface ProjectRecord {
   id: string;
   name: string;
   created: number;
   rowCount: number;
-  /** Only ever added to: labels are indices into this list. */
+  /** Only ever added to or renamed: labels are indices into this list. */
   classes: string[];
+  /** What belongs in each class, and how to label in general. */
+  descriptions?: string[];
+  guidelines?: string;
   /** How the file spelled the first classes, before the user named them. */
   fileClasses: string[];
   seed: number;
@@ -29,6 +32,8 @@ export interface ProjectRecord {
 export interface SourceRecord extends Pick<Table, 'columns' | 'rows' | 'typed'> {
   choice: ColumnChoice;
   labels: (number | null)[];
+  /** Where a row may have any number of classes. */
+  sets?: (number[] | null)[];
   /** The files that were added later, in order. */
   additions?: { name: string; rows: number }[];
 }
@@ -57,6 +62,8 @@ export interface RowValues extends Valuation, Partial<Doubts> {
   settings?: ValuationSettings;
   /** After fine-tuning first: its class probabilities for each row of the file, or zeros. */
   opinion?: Matrix;
+  /** Its classes are those that were in use after these merges, as JSON. */
+  merges?: string;
 }
 
 export interface FinetunedRecord {
@@ -72,6 +79,13 @@ export interface FinetunedRecord {
   base?: string;
   /** The name of the export that it is, if it was trained elsewhere. */
   imported?: string;
+  /** The stored index of each of its classes. */
+  classIds?: number[];
+  created?: number;
+  /** Whether it never learned from the fifth of the texts that every such model holds back. */
+  heldBack?: boolean;
+  /** Why it was set aside, among the earlier models. */
+  verdict?: string;
 }
 
 /** A project's encoder. With neither an id nor files, it is the site's own. */
@@ -91,6 +105,16 @@ export interface SelectionRecord {
   learner: Learner | 'auto';
   clusterOnMpnet: boolean;
   keepJunk: boolean;
+  hideSuggestions?: boolean;
+}
+
+/** One person's share of a project that was split. */
+export interface Assignment {
+  person: string;
+  rows: number[];
+  /** Everyone is asked about these, in this order, once in `every` questions. */
+  shared: number[];
+  every: number;
 }
 
 export const DEFAULT_SELECTION: SelectionRecord = {
@@ -146,6 +170,11 @@ export interface Parts {
   training: { robust: boolean };
   encoder: EncoderRecord;
   keptFile: KeptFileRecord;
+  /** It only scores models. */
+  testFile: TrustedFile;
+  /** Fine-tuned models that are not in use, newest first. */
+  earlier: FinetunedRecord[];
+  assignment: Assignment;
 }
 
 export interface WholeProject<Source = SourceRecord> {

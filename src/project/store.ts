@@ -1,7 +1,7 @@
 /** Projects in IndexedDB. A write resolves only once it is on disk, and is whole or not at all. */
 import { Dexie, type Table } from 'dexie';
 import { withRoom } from './browser-cache';
-import type { Decision, LogEntry } from './label-log';
+import type { Decision, LogEntry } from './decisions';
 import { packSource, unpackSource } from './packing';
 import type { PackedSource, Parts, ProjectRecord, SourceRecord, WholeProject } from './records';
 
@@ -56,7 +56,7 @@ export class ProjectStore {
       await this.log.bulkAdd(
         log.map((entry) => ({
           ...{ ...entry, project, id: ids.get(entry.id) },
-          ...(entry.kind === 'undo' && { target: ids.get(entry.target) }),
+          ...('target' in entry && { target: ids.get(entry.target) }),
         })),
       );
     });
@@ -93,7 +93,7 @@ export class ProjectStore {
 
   async update(
     project: string,
-    changes: Partial<Pick<ProjectRecord, 'name' | 'classes'>>,
+    changes: Partial<Pick<ProjectRecord, 'name' | 'classes' | 'descriptions' | 'guidelines'>>,
   ): Promise<void> {
     await this.write(() => this.projects.update(project, changes));
   }
@@ -116,6 +116,19 @@ export class ProjectStore {
     return this.write(async () => {
       await (value ? this.parts.put({ project, name, value }) : this.parts.delete([project, name]));
     });
+  }
+
+  /** At once, so that no model is lost between the two. */
+  setModels(
+    project: string,
+    finetuned: Parts['finetuned'],
+    earlier: Parts['earlier'],
+  ): Promise<void> {
+    const parts: PartRecord[] = [
+      { project, name: 'finetuned', value: finetuned },
+      { project, name: 'earlier', value: earlier },
+    ];
+    return this.write(async () => void (await this.parts.bulkPut(parts)));
   }
 
   delete(project: string): Promise<void> {

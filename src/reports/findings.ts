@@ -2,15 +2,18 @@
 import { pickRows, range, roundUp, type Matrix } from '../compute/arrays';
 import { Random } from '../compute/random';
 import { shareOf, type Share } from '../evaluation/intervals';
-import { likeliest } from '../evaluation/metrics';
+import { isSame, likeliest, measure, setOf } from '../evaluation/metrics';
 import { classProbabilities, type Head } from '../models/head';
 import type { Survey } from '../selection/ranker';
-import { classCounts, isLearnable, type LabelledEmbeddings } from '../training/examples';
+import { classCounts, isLearnable, setsOf, type LabelledEmbeddings } from '../training/examples';
 import { PoolHead, type PoolShape } from '../training/pool-head';
 
 export interface History {
   /** For each row of the pool, its class now, or null. */
   labels: readonly (number | null)[];
+  sets?: readonly (number[] | null)[];
+  /** Rows whose labels no model learns from, beside the audit rows. */
+  untaught?: ReadonlySet<number>;
   /** The rows that a person was asked about and labelled, in order, without the audit rows. */
   picked: readonly number[];
   audit: readonly number[];
@@ -52,15 +55,17 @@ const MOST_REGIONS = 100;
 /** A skew must be this large, and beyond chance at 99%. */
 const SKEW_FACTOR = 1.5;
 
-const guesses = async (head: Head, features: Matrix): Promise<number[]> =>
-  likeliest(await classProbabilities(head, features)).map(({ label }) => label);
+const guesses = async (head: Head, features: Matrix, multiLabel: boolean): Promise<number[][]> =>
+  likeliest(await classProbabilities(head, features, multiLabel), multiLabel).map(setOf);
 
-async function accuracyOn(head: Head, examples: LabelledEmbeddings | undefined): Promise<Share> {
-  const guessed = examples ? await guesses(head, examples.embeddings) : [];
-  return shareOf(
-    guessed.filter((label, at) => label === examples?.labels[at]).length,
-    guessed.length,
-  );
+async function accuracyOn(
+  head: Head,
+  examples: LabelledEmbeddings | undefined,
+  classes: number,
+): Promise<Share> {
+  if (!examples) return shareOf(0, 0);
+  const guessed = await guesses(head, examples.embeddings, !!examples.sets);
+  return measure(guessed, setsOf(examples), classes).accuracy;
 }
 
 export function skewOf(picks: number, of: number, poolShare: number): ClassShare['skew'] {
@@ -73,13 +78,17 @@ export function skewOf(picks: number, of: number, poolShare: number): ClassShare
 async function replayRounds(
   survey: Survey,
   shape: PoolShape,
-  { labels, picked, audit, trusted }: History,
-): Promise<{ rounds: RoundQuality[]; predicted?: number[] }> {
+  { labels, sets, untaught, picked, audit, trusted }: History,
+): Promise<{ rounds: RoundQuality[]; predicted?: number[][] }> {
   const examplesOf = (rows: readonly number[]): LabelledEmbeddings => {
     const read = rows.filter((row) => survey.rows.has(row));
-    return { embeddings: pickRows(survey.features, read), labels: read.map((row) => labels[row]!) };
+    return {
+      embeddings: pickRows(survey.features, read),
+      labels: read.map((row) => labels[row]!),
+      sets: sets && read.map((row) => sets[row]!),
+    };
   };
-  const asked = new Set([...picked, ...audit]);
+  const asked = new Set([...picked, ...audit, ...(untaught ?? [])]);
   const given = range(labels.length).filter((row) => labels[row] !== null && !asked.has(row));
   const step = Math.max(roundUp(picked.length / MOST_ROUNDS, ROUND), ROUND);
   const ends = range(Math.ceil(picked.length / step) + 1).map((at) =>
@@ -90,17 +99,19 @@ async function replayRounds(
     pickRows(survey.features, [...survey.rows]),
   ];
   const rounds: RoundQuality[] = [];
-  let predicted: number[] | undefined;
+  let predicted: number[][] | undefined;
   for (const end of ends) {
     const examples = examplesOf([...given, ...picked.slice(0, end)]);
-    if (!isLearnable(examples.labels, shape.multipleChoice)) continue;
+    if (!isLearnable(examples.labels, shape.multipleChoice || !!sets)) continue;
     const head = await fitter.fitWell(examples, { rows: labels.length, random: new Random(0) }, {});
-    const [before, now] = [predicted, await guesses(head, pool)];
+    const [before, now] = [predicted, await guesses(head, pool, !!sets)];
     rounds.push({
       labels: examples.labels.length,
-      audit: await accuracyOn(head, examplesOf(audit)),
-      trusted: await accuracyOn(head, trusted),
-      changed: before ? now.filter((label, at) => label !== before[at]).length / now.length : null,
+      audit: await accuracyOn(head, examplesOf(audit), shape.classes),
+      trusted: await accuracyOn(head, trusted, shape.classes),
+      changed: before
+        ? now.filter((set, at) => !isSame(set, before[at])).length / now.length
+        : null,
     });
     predicted = now;
   }
@@ -112,16 +123,17 @@ export async function findings(
   shape: PoolShape,
   history: History,
 ): Promise<Findings> {
-  const { labels, picked, flawed } = history;
+  const { labels, sets, picked, flawed } = history;
+  const own = (row: number): number[] | null =>
+    sets?.[row] ?? (labels[row] === null ? null : [labels[row]]);
   const rows = [...survey.rows];
   const { rounds, predicted } = await replayRounds(survey, shape, history);
   const classed =
-    predicted &&
-    rows.flatMap((row, at) => (flawed?.has(row) ? [] : (labels[row] ?? predicted[at])));
+    predicted && rows.flatMap((row, at) => (flawed?.has(row) ? [] : [own(row) ?? predicted[at]]));
   const inPool =
-    classed && classCounts(classed, shape.classes).map((count) => count / classed.length);
+    classed && classCounts(classed.flat(), shape.classes).map((count) => count / classed.length);
   const shares = classCounts(
-    picked.map((row) => labels[row]!),
+    picked.flatMap((row) => own(row)!),
     shape.classes,
   ).map((picks, label): ClassShare => {
     const pool = inPool?.[label] ?? null;

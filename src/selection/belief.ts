@@ -1,7 +1,16 @@
 /** What a learner makes of the pool. Both learners are a head on features, so one class serves. */
-import { argmax, pickRows, range, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
+import {
+  argmax,
+  matrixOf,
+  pickRows,
+  range,
+  rowOf,
+  zeroMatrix,
+  type Matrix,
+} from '../compute/arrays';
 import { dropoutAt, dropoutFactor } from '../compute/kernels/dropout';
 import type { Random } from '../compute/random';
+import { likeliest, setOf } from '../evaluation/metrics';
 import { classProbabilities, scoresOptions, type Head } from '../models/head';
 import { withOnes } from '../training/fit-head';
 
@@ -16,10 +25,23 @@ export class Belief {
     readonly head: Head,
     private readonly features: Matrix,
     private readonly noisy?: NoisyFeatures,
+    private readonly multiLabel = false,
   ) {}
 
-  probabilities(rows: readonly number[]): Promise<Matrix> {
-    return classProbabilities(this.head, pickRows(this.features, rows));
+  /** Of each class. */
+  chances(rows: readonly number[], head = this.head): Promise<Matrix> {
+    return classProbabilities(head, pickRows(this.features, rows), this.multiLabel);
+  }
+
+  /** Of a row's answers. With several labels on a row, those are no and yes to the class most in doubt. */
+  async probabilities(rows: readonly number[], head = this.head): Promise<Matrix> {
+    const own = await this.chances(rows, head);
+    if (!this.multiLabel) return own;
+    const usual = head === this.head ? own : await this.chances(rows);
+    return matrixOf(rows.length, 2, (at) => {
+      const yes = rowOf(own, at)[argmax(rowOf(usual, at).map((chance) => chance * (1 - chance)))];
+      return [1 - yes, yes];
+    });
   }
 
   /** The probabilities of one member of a committee. */
@@ -32,7 +54,7 @@ export class Belief {
     const headWeight = this.head.headWeight.map(
       (weight, at) => weight * dropoutFactor(dropout, Math.floor(at / outputs)),
     );
-    return classProbabilities({ ...this.head, headWeight }, pickRows(this.features, rows));
+    return this.probabilities(rows, { ...this.head, headWeight });
   }
 
   /**
@@ -40,8 +62,10 @@ export class Belief {
    * a row of `errors` and a row of `inputs`, which is never formed.
    */
   async gradients(rows: readonly number[]): Promise<{ errors: Matrix; inputs: Matrix }> {
-    const errors = await this.probabilities(rows);
-    for (const at of range(errors.rows)) rowOf(errors, at)[argmax(rowOf(errors, at))] -= 1;
+    const errors = await this.chances(rows);
+    likeliest(errors, this.multiLabel).forEach((guess, at) => {
+      for (const label of setOf(guess)) rowOf(errors, at)[label] -= 1;
+    });
     const features = pickRows(this.features, rows);
     if (!scoresOptions(this.head)) return { errors, inputs: withOnes(features) };
 

@@ -23,11 +23,16 @@ export interface EmbeddedRows {
   embeddings: Matrix;
 }
 
-export interface RankRequest {
-  strategy: string;
+export interface Teaching {
   /** For each row of the pool, the class to learn from, or null. */
   labels: readonly (number | null)[];
+  /** Where a row may have several, each labelled row's classes. */
+  sets?: ReadonlyMap<number, number[]>;
   classes: number;
+}
+
+export interface RankRequest extends Teaching {
+  strategy: string;
   /** The rows that may be picked. */
   open: readonly number[];
   count: number;
@@ -103,20 +108,23 @@ export class Ranker {
   }
 
   /** Refits the head, and picks among the rows that have arrived. */
-  async rank({ strategy, labels, classes, open, count }: RankRequest): Promise<Ranking> {
+  async rank({ strategy, labels, sets, classes, open, count }: RankRequest): Promise<Ranking> {
     const used = { finetuned: !!this.finetuned, clustered: !!this.clustered };
     const survey = await this.survey(false);
     if (!survey) return { picks: [], ...used };
     const rows = [...survey.rows].filter((row) => labels[row] !== null);
-    const labelled = { rows, labels: rows.map((row) => labels[row]!) };
+    const own = sets && rows.map((row) => sets.get(row)!);
+    const labelled = { rows, labels: own?.flat() ?? rows.map((row) => labels[row]!) };
     const { multipleChoice, seed } = this.settings;
     let belief = null;
-    if (isLearnable(labelled.labels, multipleChoice)) {
+    if (isLearnable(labelled.labels, multipleChoice || !!sets)) {
       const features = this.finetuned ?? survey.features;
-      const examples = { embeddings: pickRows(features, rows), labels: labelled.labels };
+      const examples = { embeddings: pickRows(features, rows), labels: labelled.labels, sets: own };
       belief = new Belief(
         await this.headFor(survey, classes).fit(examples, { warm: true }),
         features,
+        undefined,
+        !!sets,
       );
     }
     const picks = await choose({

@@ -18,6 +18,7 @@ export interface Round {
   count: number;
   /** The rows that may be picked, in a random order, which also breaks ties. */
   candidates: readonly number[];
+  /** Where a row may have several classes, `labels` lists them all. */
   labelled: { rows: readonly number[]; labels: readonly number[] };
   /** How many classes there are to find: none, for multiple choice. */
   classes: number;

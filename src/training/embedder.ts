@@ -1,6 +1,6 @@
 /** Unit-length sentence embeddings, each computed once and kept wherever the host keeps things. */
 import { chunks, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
-import { checkpoint, type Job } from '../compute/job';
+import { checkpoint, giveWay, type Job } from '../compute/job';
 import { partsOf, type Item } from '../data/item';
 import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
@@ -50,8 +50,16 @@ export class Embedder {
     return all;
   }
 
-  async embedLabelled({ texts, labels }: LabelledTexts, job: Job): Promise<LabelledEmbeddings> {
-    return { embeddings: await this.embed(texts, job), labels };
+  async embedLabelled(
+    { texts, labels, sets }: LabelledTexts,
+    job: Job,
+  ): Promise<LabelledEmbeddings> {
+    return { embeddings: await this.embed(texts, job), labels, sets };
+  }
+
+  /** Keeps nothing. */
+  embedOnce(texts: string[], job: Job): Promise<Matrix> {
+    return this.compute(texts, () => giveWay(job));
   }
 
   /** The texts that embedding these would have to compute. */
@@ -68,15 +76,17 @@ export class Embedder {
     this.encoder = undefined;
   }
 
+  private async compute(texts: string[], pause: () => Promise<void>): Promise<Matrix> {
+    this.users++;
+    this.encoder ??= new Encoder(this.model);
+    const work = pooledFeatures(this.encoder, this.model.tokenizer, texts, pause);
+    return scaleToUnitLength(await work.finally(() => this.users--));
+  }
+
   private async embedGroup(texts: string[], pause: () => Promise<void>): Promise<Matrix> {
     await this.recall(texts);
     const missing = this.missing(texts);
-    if (missing.length > 0) {
-      this.users++;
-      this.encoder ??= new Encoder(this.model);
-      const work = pooledFeatures(this.encoder, this.model.tokenizer, missing, pause);
-      this.remember(missing, scaleToUnitLength(await work.finally(() => this.users--)));
-    }
+    if (missing.length > 0) this.remember(missing, await this.compute(missing, pause));
     const result = zeroMatrix(texts.length, this.model.config.hidden_size);
     texts.forEach((text, row) => rowOf(result, row).set(this.known.get(text)!));
     // The store only saves time: if it is full, the work goes on without it.

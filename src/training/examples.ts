@@ -5,6 +5,8 @@ import { isQuestion, type Item } from '../data/item';
 export interface LabelledTexts {
   texts: Item[];
   labels: number[];
+  /** Where a row may have any number of classes, these are its classes, and `labels` only tells rows apart. */
+  sets?: number[][];
 }
 
 /** Rows that count for as much as their weights, or all alike. */
@@ -15,10 +17,15 @@ export interface WeightedTexts extends LabelledTexts {
 export interface LabelledEmbeddings {
   embeddings: Matrix;
   labels: readonly number[];
+  sets?: number[][];
 }
 
-export function pickTexts({ texts, labels }: LabelledTexts, rows: number[]): LabelledTexts {
-  return { texts: rows.map((row) => texts[row]), labels: rows.map((row) => labels[row]) };
+export const setsOf = ({ labels, sets }: Pick<LabelledEmbeddings, 'labels' | 'sets'>): number[][] =>
+  sets ?? labels.map((label) => [label]);
+
+export function pickTexts({ texts, labels, sets }: LabelledTexts, rows: number[]): LabelledTexts {
+  const pick = <T>(all: T[]): T[] => rows.map((row) => all[row]);
+  return { texts: pick(texts), labels: pick(labels), ...(sets && { sets: pick(sets) }) };
 }
 
 export function joinTexts(first: LabelledTexts, second: LabelledTexts): LabelledTexts {
@@ -40,13 +47,14 @@ export function requireTwoClasses(labels: readonly number[], what = 'The labelle
   }
 }
 
-/** One answered question teaches something, while one class teaches nothing. */
-export function isLearnable(labels: readonly number[], multipleChoice: boolean): boolean {
-  return new Set(labels).size >= (multipleChoice ? 1 : 2);
+/** One answered question teaches something, and so does one set of classes, while one class teaches nothing. */
+export function isLearnable(labels: readonly number[], oneTeaches: boolean): boolean {
+  return new Set(labels).size >= (oneTeaches ? 1 : 2);
 }
 
-export function requireLearnable({ texts, labels }: LabelledTexts): void {
-  if (!isQuestion(texts[0])) requireTwoClasses(labels);
+export function requireLearnable({ texts, labels, sets }: LabelledTexts): void {
+  if (sets?.length === 0) throw new Error('No row has been labelled.');
+  if (!isQuestion(texts[0]) && !sets) requireTwoClasses(labels);
 }
 
 /** With fewer labels, a fifth is too few to score on and too many to spare. */

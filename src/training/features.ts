@@ -111,7 +111,7 @@ export class Running<Kind extends Model> {
 
   /** Class probabilities, a row for each text. */
   async predict(this: Running<TrainedModel>, texts: readonly Item[], job: Job): Promise<Matrix> {
-    const { learner, head } = this.model.classifier;
+    const { learner, head, multiLabel } = this.model.classifier;
     if (texts.length > 0 && scoresOptions(head) !== isQuestion(texts[0])) {
       throw new Error(
         scoresOptions(head)
@@ -125,7 +125,7 @@ export class Running<Kind extends Model> {
             scaleToUnitLength(await this.features(plain, job)),
           )
         : await this.features(texts, job);
-    return classProbabilities(head, features);
+    return classProbabilities(head, features, multiLabel);
   }
 
   dispose(): void {

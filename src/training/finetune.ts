@@ -4,7 +4,7 @@ import { checkpoint, type Job } from '../compute/job';
 import { trimMemory } from '../compute/memory';
 import type { Random } from '../compute/random';
 import { isQuestion, offered } from '../data/item';
-import type { Head } from '../models/head';
+import { unpaired, type Head } from '../models/head';
 import { hasStandardHead, poolerOf, type Model, type TrainedModel } from '../models/model';
 import { asTable } from '../models/word-table';
 import { requireLearnable, type WeightedTexts } from './examples';
@@ -81,11 +81,11 @@ interface Tuning {
 
 export async function finetune(
   model: Model,
-  { texts, labels, weights: rowWeights }: WeightedTexts,
+  { texts, labels, sets, weights: rowWeights }: WeightedTexts,
   { classes, recipe, random, head: earlierHead, snapshots: store }: Tuning,
   job: Job = {},
 ): Promise<TrainedModel> {
-  if (!earlierHead) requireLearnable({ texts, labels });
+  if (!earlierHead) requireLearnable({ texts, labels, sets });
   const { config, weights, tokenizer } = model;
   const hidden = config.hidden_size;
   const sequences = texts.map((text) => tokenizer.encodeItem(text));
@@ -95,7 +95,11 @@ export async function finetune(
     isQuestion(text) ? offered(text).indexOf(labels[row]) : labels[row],
   );
 
-  const [headWeight, headBias] = newLayer(hidden, isChoice ? 1 : classes.length, random);
+  const [headWeight, headBias] = newLayer(
+    hidden,
+    isChoice ? 1 : classes.length * (sets ? 2 : 1),
+    random,
+  );
   const head = earlierHead ?? { headWeight, headBias };
   const start = { ...weights };
   if (recipe.pooling === 'first' || hasStandardHead(config, 'finetune')) {
@@ -108,7 +112,7 @@ export async function finetune(
     const factors = batches.map((_, step) =>
       warmUpThenDecay(step, batches.length, recipe.warmUpPercent),
     );
-    const run = { sequences, targets, rowWeights, classes, recipe };
+    const run = { sequences, targets, sets, rowWeights, classes, recipe };
     const snapshots = store && (await Snapshots.resume(store, run, trainer.optimiser, random));
     const losses = [...(snapshots?.losses ?? [])];
     const progress = { stage: 'Fine-tuning', done: losses.length, total: batches.length };
@@ -119,6 +123,7 @@ export async function finetune(
         sequences: rows.flatMap((row) => sequences[row]),
         labels: rows.map((row) => targets[row]),
         [isChoice ? 'options' : 'chunks']: rows.map((row) => sequences[row].length),
+        sets: sets && rows.map((row) => sets[row]),
         weights: rowWeights && rows.map((row) => rowWeights[row]),
       };
       const { loss } = await trainer.step(batch, factors[losses.length]);
@@ -143,10 +148,11 @@ export async function finetune(
       );
     }
     trained.embeddings.wordWeight = wordWeight;
+    const last = await trainer.head.download();
     const classifier = {
       learner: 'finetune',
       classes,
-      head: await trainer.head.download(),
+      ...(sets ? { head: unpaired(last), multiLabel: true } : { head: last }),
     } as const;
     return { ...model, weights: trained, classifier };
   } finally {

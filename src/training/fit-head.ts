@@ -3,7 +3,7 @@ import { rowOf, sum, transposed, zeroMatrix, type Matrix } from '../compute/arra
 import { crossEntropy } from '../compute/kernels/cross-entropy';
 import { matmul } from '../compute/kernels/matmul';
 import { allocate, compute, read, release, upload } from '../compute/memory';
-import { optionOffsets, optionRows, type Head } from '../models/head';
+import { asYesOrNo, optionOffsets, optionRows, type Head } from '../models/head';
 import { classCounts, type LabelledEmbeddings } from './examples';
 import { minimise, type Objective } from './lbfgs';
 
@@ -97,7 +97,12 @@ export function penaltiesOf(features: number, classes: number, penalty: number):
   return new Float64Array((features + 1) * classes).fill(penalty).fill(BIAS_PENALTY, -classes);
 }
 
-export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettings): Promise<Head> {
+/** The softmax is across each `choices` of the outputs, and there is a label for each such group. */
+export async function fitHead(
+  examples: LabelledEmbeddings,
+  settings: HeadSettings,
+  choices = settings.classes,
+): Promise<Head> {
   const { classes, penalty, rowWeights } = settings;
   const inputs = withOnes(examples.embeddings);
   const firstBias = (inputs.columns - 1) * classes;
@@ -106,8 +111,22 @@ export async function fitHead(examples: LabelledEmbeddings, settings: HeadSettin
   start.set(settings.start?.headBias ?? [], firstBias);
   const penalties = penaltiesOf(inputs.columns - 1, classes, penalty);
   const { labels } = examples;
-  const best = await fitSoftmax({ inputs, labels, classes, rowWeights, penalties, start });
+  const best = await fitSoftmax({ inputs, labels, classes: choices, rowWeights, penalties, start });
   return { headWeight: best.slice(0, firstBias), headBias: best.slice(firstBias) };
+}
+
+/** A pair of outputs for each class. Its yeses and noes are weighted halfway to even. */
+export function fitPairedHead(
+  embeddings: Matrix,
+  sets: number[][],
+  { classes, penalty, start }: HeadSettings,
+): Promise<Head> {
+  const [labels, counts] = [asYesOrNo(sets, classes), classCounts(sets.flat(), classes)];
+  const rowWeights = labels.map((yes, at) => {
+    const count = counts[at % classes];
+    return Math.sqrt(sets.length / (2 * (yes ? count : sets.length - count)));
+  });
+  return fitHead({ embeddings, labels }, { classes: 2 * classes, penalty, rowWeights, start }, 2);
 }
 
 /**

@@ -56,10 +56,16 @@ type Train = (
   job: Job,
 ) => Promise<Trained>;
 
-export function withHead({ model, embedder }: Base, head: Head, classes: string[]): Trained {
+export function withHead(
+  { model, embedder }: Base,
+  head: Head,
+  classes: string[],
+  multiLabel?: boolean,
+): Trained {
   return {
-    model: { ...model, classifier: { learner: 'head', classes, head } },
-    predict: async (texts, job) => classProbabilities(head, await embedder.embed(texts, job)),
+    model: { ...model, classifier: { learner: 'head', classes, head, multiLabel } },
+    predict: async (texts, job) =>
+      classProbabilities(head, await embedder.embed(texts, job), multiLabel),
   };
 }
 
@@ -77,7 +83,7 @@ export const TRAIN: Record<Learner, Train> = {
       learner = await PoolHead.on(stackRows(embedded.embeddings, others), shape, job);
     }
     const head = await learner.fitWell(embedded, { rows, random }, job);
-    return withHead(base, head, classes);
+    return withHead(base, head, classes, examples.sets && true);
   },
 
   async finetune(base, examples, { classes, random, epochs, topLayers, snapshots }, job) {

@@ -2,10 +2,10 @@
 import { dot, type Matrix } from '../compute/arrays';
 import type { Job } from '../compute/job';
 import type { Random } from '../compute/random';
-import type { Head } from '../models/head';
+import { unpaired, type Head } from '../models/head';
 import { choosePenalty, fitTunedHead } from './cross-validation';
 import type { LabelledEmbeddings } from './examples';
-import { balancedWeights, fitHead, fitOptionHead } from './fit-head';
+import { balancedWeights, fitHead, fitOptionHead, fitPairedHead } from './fit-head';
 import { selfTrained } from './self-training';
 import { foldedHead, learnSmoothing, smoothed, type Smoothing } from './smoothing';
 
@@ -50,8 +50,16 @@ export class PoolHead {
   ): Promise<Head> {
     const { classes, multipleChoice } = this.shape;
     if (multipleChoice) return fitOptionHead(examples, classes, penalty);
-    const { labels } = examples;
+    const { labels, sets } = examples;
     const embeddings = await smoothed(examples.embeddings, this.smoothing);
+    if (sets) {
+      this.last = await fitPairedHead(embeddings, sets, {
+        classes,
+        penalty,
+        start: warm ? this.last : undefined,
+      });
+      return foldedHead(unpaired(this.last), this.smoothing);
+    }
     const [rowWeights, start] = [balancedWeights(labels, classes), warm ? this.last : undefined];
     this.last = await fitHead({ embeddings, labels }, { classes, penalty, rowWeights, start });
     return foldedHead(this.last, this.smoothing);
@@ -67,7 +75,7 @@ export class PoolHead {
     job: Job,
   ): Promise<Head> {
     const [{ labels }, { classes, multipleChoice }] = [examples, this.shape];
-    if (multipleChoice) return quick ?? this.fit(examples);
+    if (multipleChoice || examples.sets) return quick ?? this.fit(examples);
     if (!isMostlyUnlabelled(labels.length, rows))
       return fitTunedHead(examples, classes, random, job);
     if (this.smoothing && labels.length <= MOST_TO_SELF_TRAIN) {

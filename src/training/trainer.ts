@@ -1,5 +1,5 @@
 /** One optimiser step on an encoder and its head. The loop around it is in finetune.ts. */
-import { sum } from '../compute/arrays';
+import { roundUp, sum } from '../compute/arrays';
 import { Dense } from '../compute/dense';
 import { crossEntropy } from '../compute/kernels/cross-entropy';
 import { matmul } from '../compute/kernels/matmul';
@@ -9,7 +9,7 @@ import { ParameterBlock } from '../compute/parameters';
 import { Random } from '../compute/random';
 import { subspan, type Span } from '../compute/span';
 import { Encoder, type Network, type TrainingPlan } from '../models/encoder';
-import type { Head } from '../models/head';
+import { asYesOrNo, type Head } from '../models/head';
 import { chunkShares } from './features';
 import { Optimiser, type OptimiserSettings } from './optimiser';
 
@@ -33,22 +33,31 @@ export interface Batch {
   chunks?: readonly number[];
   /** How much each row counts; 1 by default. */
   weights?: readonly number[];
+  /** In place of `labels`, for a head with a pair of outputs for each class. */
+  sets?: readonly number[][];
 }
 
 interface Row {
   sequences: readonly TokenIds[];
   length: number;
   label: number;
+  set?: number[];
   /** Of the batch's loss. */
   share: number;
 }
 
-function rowsOf({ sequences, labels, options, chunks, weights }: Batch): Row[] {
+function rowsOf({ sequences, labels, options, chunks, weights, sets }: Batch): Row[] {
   let taken = 0;
   return labels.map((label, row) => {
     const own = sequences.slice(taken, (taken += (options ?? chunks)?.[row] ?? 1));
     const share = (weights?.[row] ?? 1) / labels.length;
-    return { sequences: own, length: sum(own.map(({ length }) => length)), label, share };
+    return {
+      sequences: own,
+      length: sum(own.map(({ length }) => length)),
+      label,
+      set: sets?.[row],
+      share,
+    };
   });
 }
 
@@ -61,7 +70,7 @@ function passesOf(rows: Row[]): Row[][] {
 }
 
 function uploadShares(shares: number[]): Span {
-  const padded = new Float32Array(PASS_TOKENS);
+  const padded = new Float32Array(roundUp(shares.length, PASS_TOKENS));
   padded.set(shares);
   return upload(padded);
 }
@@ -94,16 +103,20 @@ export class Trainer {
     let firstLoss = 1;
     const learn: Learn = (features, count, rows) => {
       const logits = head.forward(features, count);
+      const choices = this.choicesIn(batch);
+      const labels = rows.flatMap(({ label, set }) => (set ? asYesOrNo([set], choices) : label));
       crossEntropy({
         logits,
-        labels: uploadIndices(rows.map(({ label }) => label)),
-        weights: uploadShares(rows.map(({ share }) => share)),
+        labels: uploadIndices(labels),
+        weights: uploadShares(
+          labels.map((_, at) => rows[Math.floor(at / choices)].share / choices),
+        ),
         losses,
         firstLoss,
-        rows: rows.length,
-        classes: (head.outputs * count) / rows.length,
+        rows: labels.length,
+        classes: (head.outputs * count) / labels.length,
       });
-      firstLoss += rows.length;
+      firstLoss += labels.length;
       return head.backward(features, logits, count);
     };
     const isLong = ({ sequences }: Row): boolean => !!batch.chunks && sequences.length > 1;
@@ -158,7 +171,7 @@ export class Trainer {
 
   /** Reads back once. Throws if the loss or the gradient is not finite. */
   async step(batch: Batch, rateFactor = 1): Promise<{ loss: number; gradientNorm: number }> {
-    const rows = batch.labels.length;
+    const rows = batch.labels.length * this.choicesIn(batch);
     const report = await compute(() => {
       const normThenLosses = allocate(1 + Math.max(rows, PASS_TOKENS));
       this.accumulate(batch, normThenLosses);
@@ -170,6 +183,11 @@ export class Trainer {
       throw new Error('Training stopped because the loss was no longer a finite number.');
     }
     return { loss, gradientNorm };
+  }
+
+  /** How many softmaxes each row has. */
+  private choicesIn({ sets }: Batch): number {
+    return sets ? this.head.value('headBias').length / 2 : 1;
   }
 
   dispose(): void {

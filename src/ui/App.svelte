@@ -1,11 +1,13 @@
 <script lang="ts">
   import { parseRoute } from './routes';
   import Start from './screens/Start.svelte';
-  import Workspace from './screens/Workspace.svelte';
+  import type Workspace from './screens/Workspace.svelte';
   import Problem from './widgets/Problem.svelte';
 
   let route = $state.raw(parseRoute(location.hash));
   const project = $derived(route?.project);
+  /** The first screen does not wait for it. */
+  const loading = import('./screens/Workspace.svelte');
   let workspace = $state<Workspace>();
 
   function navigate({ oldURL }: HashChangeEvent): void {
@@ -20,11 +22,20 @@
 {#if !isSecureContext}
   <main><Problem message="Winnow must be opened over https, or from localhost." /></main>
 {:else if project}
-  {#key project}<Workspace
-      bind:this={workspace}
-      id={project}
-      screen={route?.screen ?? 'label'}
-    />{/key}
+  {#await loading then { default: Loaded }}
+    {#key project}<Loaded
+        bind:this={workspace}
+        id={project}
+        screen={route?.screen ?? 'label'}
+      />{/key}
+  {:catch}
+    <main>
+      <Problem
+        message="Winnow could not be loaded whole. Check the connection."
+        onretry={() => location.reload()}
+      />
+    </main>
+  {/await}
 {:else}
   <Start />
 {/if}

@@ -6,3 +6,10 @@ export const percent = (share: number, decimals = 0): string =>
 /** A model is never quite sure, so neither end is rounded to. */
 export const chanceText = (chance: number): string =>
   chance >= 0.995 ? '>99%' : chance < 0.005 ? '<1%' : percent(chance);
+
+/** Rounded outwards, so that it never claims more than it has. */
+export const rangeText = ({ low, high }: { low: number; high: number }): string =>
+  `${Math.floor(100 * low + 1e-6)} to ${Math.ceil(100 * high - 1e-6)}%`;
+
+export const dateText = (time: number): string =>
+  new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });

@@ -3,11 +3,12 @@ function shortcutOf(event: KeyboardEvent): string | null {
   const typing = (event.target as Element).matches(
     'input:not([type=checkbox], [type=radio], [type=file]), select, textarea',
   );
-  if (typing || event.repeat || event.altKey) return null;
+  if (typing || event.repeat || event.altKey || document.querySelector('dialog[open]')) return null;
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey) return key === 'z' && !event.shiftKey ? 'u' : null;
+  if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? 'r' : 'u', y: 'r' }[key] ?? null;
+  if (key === 'enter' && (event.target as Element).matches('a, button, summary')) return null;
   // By position too, since on some layouts the digits need Shift.
-  return /^\d$/.test(key) || key === '/' ? key : (/^Digit(\d)$/.exec(event.code)?.[1] ?? key);
+  return /^[\d/?]$/.test(key) ? key : (/^Digit(\d)$/.exec(event.code)?.[1] ?? key);
 }
 
 /** A keydown handler that runs the action for the shortcut, if there is one. */

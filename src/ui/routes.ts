@@ -1,4 +1,12 @@
-export const SCREENS = ['label', 'review', 'model', 'compare', 'report', 'project'] as const;
+export const SCREENS = [
+  'label',
+  'data',
+  'review',
+  'model',
+  'compare',
+  'report',
+  'project',
+] as const;
 export type Screen = (typeof SCREENS)[number];
 
 export const START_LINK = '#/';

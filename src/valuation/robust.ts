@@ -32,7 +32,7 @@ const SURE_ENOUGH_TO_RELABEL = 0.8;
 
 export interface Mending {
   /** The training rows and then the trusted ones. A row that is left out has the weight zero. */
-  examples: Required<WeightedTexts>;
+  examples: Required<Omit<WeightedTexts, 'sets'>>;
   relabelled: number;
   leftOut: number;
 }
@@ -66,7 +66,7 @@ export function mend({ study, posterior }: Appraisal): Mending {
 export async function trainWeighted(
   base: Base,
   { study, posterior }: Appraisal,
-  { texts, labels, weights }: Required<WeightedTexts>,
+  { texts, labels, weights }: Required<Omit<WeightedTexts, 'sets'>>,
   { learner, ...settings }: TrainingSettings & { learner: Learner },
   job: Job,
 ): Promise<Trained> {

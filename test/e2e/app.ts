@@ -48,6 +48,8 @@ export class App {
   }
 
   button = (name) => this.page.getByRole('button', { name });
+  classButton = (name) =>
+    this.page.getByRole('group', { name: 'Classes' }).getByRole('button', { name });
   goTo = (name) => this.page.getByRole('navigation').getByRole('link', { name }).click();
   sees = (text) => expect(this.page.getByText(text).first()).toBeVisible();
   engineWorker = () => this.page.workers().findLast((worker) => worker.url().includes('engine'));

@@ -1,8 +1,8 @@
 /** No label is lost, whatever goes wrong. */
 import { chromium, expect } from '@playwright/test';
 import { launchOptions } from '../../scripts/browser.js';
-import { replay } from '../../src/project/label-log';
 import { readProjectFile } from '../../src/project/project-file/contents';
+import { stateOf } from '../../src/project/view';
 import { partlyLabelled, tickets } from '../tickets';
 import { App, test } from './app';
 
@@ -217,8 +217,7 @@ test('a picked file follows every label, and one that something else changed is 
       ...new Uint8Array(await (await (await showSaveFilePicker()).getFile()).arrayBuffer()),
     ]);
   const labelsInFile = async () => {
-    const { log, parts } = await readProjectFile(new Blob([new Uint8Array(await bytes())]));
-    return replay(parts.source.labels, log).decided.size;
+    return stateOf(await readProjectFile(new Blob([new Uint8Array(await bytes())]))).decided.size;
   };
   await app.button('Keep it saved').click();
   await app.sees('t.winnow is up to date');

@@ -30,7 +30,7 @@ test('a broken file is refused by its line, and markup stays text', async ({ app
   await page.getByLabel('Class 2').fill('no');
   await app.button('Start the project').click();
   await expect(app.text).toHaveText(markup);
-  await expect(app.button('<i>yes</i>')).toBeVisible();
+  await expect(app.classButton('<i>yes</i>')).toBeVisible();
   await page.keyboard.press('s');
   await app.button('Bring back 1 skipped row').click();
   await expect(app.text).toHaveText(markup);
@@ -39,9 +39,12 @@ test('a broken file is refused by its line, and markup stays text', async ({ app
 test('many classes are found by typing, and more can be added', async ({ app, page }) => {
   const rows = tickets(16, 1).map((row, at) => ({ ...row, label: at < 12 ? `topic ${at}` : '' }));
   await app.start(rows);
+  await app.button('Classes and guidelines').click();
   await page.getByLabel('New class').fill('surplus 1');
   await page.keyboard.press('Enter');
-  await expect(app.button('surplus 1')).toBeVisible();
+  await expect(page.getByLabel('Name of surplus 1')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(app.classButton('surplus 1')).toBeVisible();
   await page.keyboard.type('/surp');
   const text = await app.answer('Enter');
   await app.goTo('Model');

@@ -179,17 +179,14 @@ test("an export says whether each label is the file's, a person's or the model's
     { id: 1, kind: 'label', row: 1, classes: [1] },
     { id: 2, kind: 'drop', row: 2 },
   ];
-  const state = replay([0, null, 0, null], log);
+  const state = replay({ labels: [0, null, 0, null] }, log, 2);
   const first = labelColumns(state, ['a', 'b'], { columns: [], rows: [] }, ['x', 'x', 'x', 'b']);
   expect(first).toEqual({
     label: ['a', 'b', '', 'b'],
     label_source: ['file', 'person', 'dropped', 'model'],
   });
   const source = { columns: ['label_source'], rows: first.label_source.map((each) => [each]) };
-  expect(labelColumns(replay([0, 1, null, 1], []), ['a', 'b'], source).label_source).toEqual([
-    'file',
-    'person',
-    '',
-    'model',
-  ]);
+  expect(
+    labelColumns(replay({ labels: [0, 1, null, 1] }, [], 2), ['a', 'b'], source).label_source,
+  ).toEqual(['file', 'person', '', 'model']);
 });

@@ -3,6 +3,7 @@ import type { AddedColumns, Sheet } from '../../data/writers/layout';
 import { sheetsOf } from '../../data/writers/write';
 import { labelColumns, projectColumns } from '../../project/export';
 import { replay } from '../../project/label-log';
+import { stateOf, viewOf } from '../../project/view';
 import { say } from '../host/terminal';
 import { readInput } from '../input';
 import { fileCommand, type FileOptions } from '../options';
@@ -12,11 +13,12 @@ import { openProject } from '../sources';
 async function labelled(file: string, options: FileOptions): Promise<[Sheet, AddedColumns]> {
   const project = await openProject(file);
   if (project) {
-    const { source } = project.parts;
-    return [source, projectColumns(project, replay(source.labels, project.log))];
+    const state = stateOf(project);
+    return [project.parts.source, projectColumns(viewOf(project, state.merges), state)];
   }
-  const { table, labels, classes } = await readInput(file, options);
-  return [table, labelColumns(replay(labels, []), classes, table)];
+  const input = await readInput(file, options);
+  const { table, classes } = input;
+  return [table, labelColumns(replay(input, [], classes.length), classes, table)];
 }
 
 export const exportRows = fileCommand('export', 'write the rows with label and label_source')

@@ -2,7 +2,8 @@ import { textColumns } from '../../data/columns';
 import { labelledPart } from '../../data/dataset';
 import { isQuestion, stemOf } from '../../data/item';
 import { describeJunk, findJunk } from '../../data/junk';
-import { classCounts } from '../../training/examples';
+import { spelled } from '../../project/export';
+import { classCounts, setsOf } from '../../training/examples';
 import { readInput } from '../input';
 import { fileCommand, type FileOptions } from '../options';
 
@@ -10,18 +11,21 @@ export const inspect = fileCommand('inspect', 'show what is read from a file')
   .option('--rows', 'print each row as {"text", "label"}, one a line')
   .action(async (file: string, options: FileOptions & { rows?: boolean }): Promise<void> => {
     const input = await readInput(file, options);
-    const { table, columns, texts, labels, classes } = input;
+    const { table, columns, texts, labels, classes, sets } = input;
     if (options.rows) {
       labels.forEach((label, row) => {
-        const [item, name] = [texts[row], label === null ? null : classes[label]];
+        const [item, name] = [
+          texts[row],
+          label === null ? null : spelled(sets?.[row] ?? [label], classes, !!sets),
+        ];
         const options = isQuestion(item) ? item.options : undefined;
         console.log(JSON.stringify({ text: stemOf(item), label: name, options }));
       });
       return;
     }
     const names = (list: number[]): string => list.map((at) => table.columns[at]).join(', ');
-    const labelled = labelledPart(input).labels;
-    const counts = classCounts(labelled, classes.length);
+    const labelled = setsOf(labelledPart(input));
+    const counts = classCounts(labelled.flat(), classes.length);
     console.log(`Rows: ${texts.length} (${labelled.length} labelled)`);
     console.log(`Columns: ${table.columns.join(', ')}`);
     console.log(`Text column: ${names(textColumns(columns))}`);

@@ -23,7 +23,7 @@ interface TrainOptions extends ModelOptions {
 }
 
 async function readLesson(file: string, options: TrainOptions): Promise<Lesson> {
-  const input = await readLabelled(file, options);
+  const input = await readLabelled(file, options, undefined, !options.robust);
   const robust = options.robust ? await readStudy(input, options) : undefined;
   const unlabelled = input.texts.filter((_, row) => input.labels[row] === null);
   const { classes } = robust ?? input;
@@ -57,7 +57,15 @@ export const train = modelCommand('train', 'train a classifier on the labelled r
     const lesson = await readLesson(file, options);
     const scoredFile = options.test ?? (robust ? undefined : options.valid);
     const scored =
-      scoredFile && labelledPart(await readLabelled(scoredFile, options, lesson.classes));
+      scoredFile &&
+      labelledPart(
+        await readLabelled(
+          scoredFile,
+          { ...options, multiLabel: lesson.examples.sets && true },
+          lesson.classes,
+          true,
+        ),
+      );
     const learned = lesson.robust ? allRows(lesson.robust).texts : lesson.examples.texts;
     const [base, job] = [
       await openBase(options, [...learned, ...(scored ? scored.texts : [])]),

@@ -69,7 +69,7 @@ function weighted(
   method: Exclude<Trial['method'], typeof BASELINE>,
   values: number[],
   appraisal: Appraisal,
-): Required<WeightedTexts> {
+): Required<Omit<WeightedTexts, 'sets'>> {
   if (method === 'auto') return mend(appraisal).examples;
   const { study, posterior } = appraisal;
   const lowest = new Set(

@@ -1,6 +1,7 @@
 /** A whole project as one file. Its first blob is JSON, which names the others by their place. */
 import * as v from 'valibot';
 import { textColumns } from '../../data/columns';
+import { rowsOf, withClasses } from '../decisions';
 import { unpackSource } from '../packing';
 import type { PackedSource, WholeProject } from '../records';
 import { damaged, seal, unseal, type Lock } from './envelope';
@@ -17,6 +18,7 @@ export function writeProjectFile(
 ): Promise<Blob> {
   const models = !withModel && {
     finetuned: undefined,
+    earlier: undefined,
     encoder: { ...parts.encoder, own: undefined },
   };
   const blobs: Blob[] = [];
@@ -51,6 +53,9 @@ const [Indices, Texts] = [v.array(Index), v.array(v.string())];
 const Files = v.record(v.string(), v.blob());
 const part = <Entries extends v.ObjectEntries>(entries: Entries): v.GenericSchema =>
   v.optional(v.object(entries));
+const Sets = v.array(v.nullable(Indices));
+const SecondFile = part({ name: v.string(), texts: v.array(v.unknown()), labels: Indices });
+const Model = v.object({ files: Files, classes: Texts });
 const asked = { id: Index, row: Index, pickedBy: v.string() };
 
 /** What opening a project rests on. The digests already vouch that the rest is as Winnow wrote it. */
@@ -61,10 +66,28 @@ const Contents = v.object({
   }),
   log: v.array(
     v.variant('kind', [
-      v.object({ ...asked, kind: v.literal('label'), classes: v.pipe(Indices, v.nonEmpty()) }),
+      v.object({
+        ...asked,
+        kind: v.literal('label'),
+        classes: Indices,
+        copies: v.optional(Indices),
+      }),
       v.object({ ...asked, kind: v.picklist(['skip', 'drop']) }),
       v.object({ id: Index, kind: v.literal('unskip-all') }),
-      v.object({ id: Index, kind: v.literal('undo'), target: Index }),
+      v.object({ id: Index, kind: v.picklist(['undo', 'redo']), target: Index }),
+      v.object({
+        id: Index,
+        kind: v.literal('flag'),
+        flagged: Index,
+        note: v.nullable(v.string()),
+      }),
+      v.object({ id: Index, kind: v.literal('bulk'), rows: Indices, sets: Sets }),
+      v.object({ id: Index, kind: v.literal('merge'), from: Index, into: v.nullable(Index) }),
+      v.object({
+        ...{ id: Index, kind: v.literal('import'), by: v.string(), audit: Indices },
+        answers: v.array(v.object({ row: Index, classes: Indices, copies: v.optional(Indices) })),
+        flags: v.array(v.tuple([Index, v.string()])),
+      }),
     ]),
   ),
   parts: v.strictObject({
@@ -72,17 +95,19 @@ const Contents = v.object({
       columns: Texts,
       packed: v.array(v.blob()),
       labels: v.array(v.nullable(Index)),
+      sets: v.optional(Sets),
       choice: v.object({ text: Index, joined: v.optional(Indices), options: v.optional(Indices) }),
       additions: v.optional(v.array(v.object({ name: v.string(), rows: Index }))),
     }),
-    trustedFile: part({ name: v.string(), texts: v.array(v.unknown()), labels: Indices }),
+    ...{ trustedFile: SecondFile, testFile: SecondFile },
     values: part({
       rows: Indices,
       labels: Indices,
       suggestions: Indices,
       values: v.array(v.number()),
     }),
-    finetuned: part({ files: Files, classes: Texts }),
+    ...{ finetuned: v.optional(Model), earlier: v.optional(v.array(Model)) },
+    assignment: part({ person: v.string(), rows: Indices, shared: Indices, every: Index }),
     encoder: part({ id: v.optional(v.string()), own: part({ name: v.string(), files: Files }) }),
     selection: part({ strategy: v.string() }),
     ...{ comparison: part({ key: v.string() }), valueComparison: part({ key: v.string() }) },
@@ -98,6 +123,8 @@ function agrees({ record, log, parts: { source } }: WholeProject): boolean {
     Array.isArray(row) &&
     row.length === columns.length &&
     row.every((cell) => typeof cell === 'string');
+  const sets = [...(source.sets ?? [])];
+  for (const entry of log) withClasses(entry, (set) => (sets.push(set), set));
   return (
     [rows.length, labels.length].every((count) => count === record.rowCount) &&
     additions.reduce((all, addition) => all + addition.rows, 0) < record.rowCount &&
@@ -105,8 +132,8 @@ function agrees({ record, log, parts: { source } }: WholeProject): boolean {
     rows.every(isRow) &&
     labels.every(isClass) &&
     log.every((entry, at) => at === 0 || entry.id > log[at - 1].id) &&
-    log.every((entry) => !('row' in entry) || entry.row < record.rowCount) &&
-    log.every((entry) => entry.kind !== 'label' || entry.classes.every(isClass))
+    log.flatMap(rowsOf).every((row) => row < record.rowCount) &&
+    sets.flat().every(isClass)
   );
 }
 

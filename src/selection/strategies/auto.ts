@@ -21,12 +21,12 @@ const MOST_CLUSTERS = 1000;
  * The share of labels whose class was seen once estimates the chance that the next row is of a new
  * class (Good 1953). Twice that goes to covering, with named but unseen classes counted too.
  */
-function coveringShare({ labelled: { labels }, classes }: Round): number {
-  if (labels.length < FIRST_BATCH) return 1;
+function coveringShare({ labelled: { rows, labels }, classes }: Round): number {
+  if (rows.length < FIRST_BATCH) return 1;
   const scarce = classCounts(labels, classes)
     .slice(0, classes)
     .filter((count) => count < 2);
-  return Math.min((2 * scarce.length) / labels.length, 1);
+  return Math.min((2 * scarce.length) / rows.length, 1);
 }
 
 /** The central rows of clusters with no label: first the large ones that lie far from any. */

@@ -5,7 +5,7 @@ import { percent, ranked, type Pick, type Strategy } from '../strategy';
 /** Each pick goes to the class with fewest labels, picks included, and is the likeliest row of it. */
 export const rareClass: Strategy = async ({ count, candidates, labelled, belief }) => {
   if (!belief) return [];
-  const { data, columns } = await belief.probabilities(candidates);
+  const { data, columns } = await belief.chances(candidates);
   const counts = classCounts(labelled.labels, columns);
   // The model knows nothing of a class with no label.
   const seen = range(columns).filter((label) => counts[label] > 0);

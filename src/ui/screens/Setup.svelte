@@ -2,13 +2,13 @@
   import { untrack } from 'svelte';
   import { messageOf } from '../../compute/faults';
   import { inFileOrder, reviewColumns } from '../../data/columns';
-  import { labelledPart, toDataset, type Dataset } from '../../data/dataset';
+  import { classKey, labelledPart, toDataset, type Dataset } from '../../data/dataset';
   import { isQuestion } from '../../data/item';
   import { excerpt, plural } from '../../data/table';
   import { checkedClasses, MOST_CLASSES, withClassesOf } from '../../project/classes';
   import type { OwnModel } from '../../project/own-model';
   import { packSource } from '../../project/packing';
-  import { classCounts } from '../../training/examples';
+  import { classCounts, setsOf } from '../../training/examples';
   import { projectLink } from '../routes';
   import { EncoderChoice } from '../state/encoder-choice.svelte';
   import type { Intake } from '../state/intake.svelte';
@@ -43,7 +43,9 @@
       return { dataset: { texts: [], labels: [], classes: [] }, fault: messageOf(error) };
     }
   });
-  const counts = $derived(classCounts(labelledPart(dataset).labels, dataset.classes.length));
+  const counts = $derived(
+    classCounts(setsOf(labelledPart(dataset)).flat(), dataset.classes.length),
+  );
   const encoder = new EncoderChoice();
   untrack(() => model && encoder.useOwn(model));
   $effect(() => {
@@ -53,7 +55,9 @@
   /** A model that Winnow trained, on rows of this kind. */
   const brought = $derived.by(() => {
     const own = encoder.record.own && encoder.own;
-    return own?.trained && !!own.trained.multiple_choice === !!choice.options
+    return own?.trained &&
+      !!own.trained.multiple_choice === !!choice.options &&
+      !!own.trained.multi_label === !!choice.multiLabel
       ? { ...own, trained: own.trained }
       : undefined;
   });
@@ -81,16 +85,33 @@
         name: origin.name,
         created: Date.now(),
         rowCount: rows.length,
-        classes: checkedClasses(names.filter((name, at) => at < counts.length || name.trim())),
+        classes: checkedClasses(
+          names.filter((name, at) => at < counts.length || name.trim()),
+          choice.multiLabel,
+        ),
         fileClasses: dataset.classes,
         seed: 0,
       };
       const parts = {
-        source: packSource({ columns, rows, typed, choice, labels: dataset.labels }),
+        source: packSource({
+          columns,
+          rows,
+          typed,
+          choice,
+          labels: dataset.labels,
+          sets: dataset.sets,
+        }),
         encoder: choice.options ? { ...encoder.record, chunks: false } : encoder.record,
         finetuned: brought && {
           ...{ files: brought.own.files, imported: brought.own.name, losses: [], comparison: null },
           classes: choice.options ? record.classes : brought.trained.classes,
+          classIds: choice.options
+            ? undefined
+            : brought.trained.classes.map((name) =>
+                withClassesOf(dataset.classes, brought.trained.classes)
+                  .map(classKey)
+                  .indexOf(classKey(name)),
+              ),
           trainedRows: brought.trained.rows ?? 0,
         },
       };
@@ -124,10 +145,8 @@
     <PredictOnly name={origin.name} {table} {choice} model={brought} />
   {:else if encoder.record.own && encoder.own?.trained && !problem}
     <p role="note">
-      {encoder.own.own.name} was trained on {choice.options
-        ? 'plain texts'
-        : 'multiple-choice questions'}, so it cannot label these rows. It can still serve as the
-      encoder.
+      {encoder.own.own.name} was trained for another task, so it cannot label these rows. It can still
+      serve as the encoder.
     </p>
   {/if}
 

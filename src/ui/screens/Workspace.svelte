@@ -5,18 +5,22 @@
   import { Session } from '../state/session.svelte';
   import Brand from '../widgets/Brand.svelte';
   import EngineStatus from '../widgets/EngineStatus.svelte';
+  import Keys from '../widgets/Keys.svelte';
   import Problem from '../widgets/Problem.svelte';
   import Compare from './compare/Compare.svelte';
-  import Label from './Label.svelte';
-  import Model from './Model.svelte';
+  import Data from './data/Data.svelte';
+  import Label from './label/Label.svelte';
+  import Model from './model/Model.svelte';
   import Project from './project/Project.svelte';
   import Report from './report/Report.svelte';
   import Review from './review/Review.svelte';
+  import ReviewSets from './review/ReviewSets.svelte';
 
   let { id, screen }: { id: string; screen: Screen } = $props();
 
   const VIEWS = {
     label: Label,
+    data: Data,
     review: Review,
     model: Model,
     compare: Compare,
@@ -25,6 +29,7 @@
   };
   const TITLES = {
     label: 'Label',
+    data: 'Data',
     review: 'Review',
     model: 'Model',
     compare: 'Compare',
@@ -33,26 +38,24 @@
   };
   let session = $state.raw<Session>();
   let error = $state<string | null>(null);
-  /** Wrong labels are found by class, and a question's options are no classes. */
-  const screens = $derived(
-    SCREENS.filter((name) => name !== 'review' || !session?.project.multipleChoice),
+  /** A question's options are no classes to review, and the comparisons are of one label on a row. */
+  const lacking = $derived(
+    session?.project.multipleChoice ? 'review' : session?.project.multiLabel && 'compare',
   );
-  const View = $derived(screens.includes(screen) ? VIEWS[screen] : Label);
-  const working = $derived({
-    label: false,
-    review: session?.reviewer.task.running,
-    model: session?.training.running || session?.exporting.running,
-    compare: session?.comparer.task.running || session?.valueComparer.task.running,
-    report: false,
-    project: false,
+  const screens = $derived(SCREENS.filter((name) => name !== lacking));
+  const View = $derived.by(() => {
+    if (screen === 'review' && session?.project.multiLabel) return ReviewSets;
+    return screen === lacking ? Label : VIEWS[screen];
   });
-  const failed = $derived({
-    label: null,
+  const working: Partial<Record<Screen, boolean>> = $derived({
+    review: session?.reviewer.task.running,
+    model: session?.tuner.task.running || session?.exporting.running,
+    compare: session?.comparer.task.running || session?.valueComparer.task.running,
+  });
+  const failed: Partial<Record<Screen, string | null>> = $derived({
     review: session?.reviewer.task.error,
-    model: session?.training.error ?? session?.exporting.error,
+    model: session?.tuner.task.error ?? session?.exporting.error,
     compare: session?.comparer.task.error ?? session?.valueComparer.task.error,
-    report: null,
-    project: null,
   });
 
   let opening = Promise.resolve<Session | undefined>(undefined);
@@ -127,6 +130,7 @@
     />
     <View {session} />
     <EngineStatus {session} />
+    <div><Keys /></div>
   {:else if !error}
     <p class="quiet" role="status">Opening the project…</p>
   {/if}
@@ -144,7 +148,7 @@
     gap: 0.25rem;
   }
   nav a {
-    padding: 0.4rem 0.9rem;
+    padding: 0.4rem 0.7rem;
     border-radius: 0.5rem;
     color: inherit;
     font-weight: 600;

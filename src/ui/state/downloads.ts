@@ -2,11 +2,10 @@
 import type { WatchedJob } from '../../compute/job';
 import type { Format } from '../../data/writers/formats';
 import type { AddedColumns, Sheet } from '../../data/writers/layout';
-import type { Learner } from '../../models/config';
 import { predictionColumns, projectColumns } from '../../project/export';
 import { packProject } from '../../project/packing';
 import type { FileSettings } from '../../project/project-file/contents';
-import type { Project } from './project.svelte';
+import type { WholeProject } from '../../project/records';
 import type { Session } from './session.svelte';
 import { withFiles } from './workers';
 
@@ -19,20 +18,6 @@ export function save(blob: Blob, name: string, ending: string): void {
   link.download = fileName(name, ending);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-async function predictions(
-  { project, engine }: Session,
-  learner: Learner,
-  job: WatchedJob,
-): Promise<AddedColumns> {
-  const model = learner === 'finetune' ? project.parts.finetuned : undefined;
-  const predicted = await engine.run(job, (remote, ...ticket) =>
-    model
-      ? remote.predictWithModel(model.files, project.texts, ...ticket)
-      : remote.predictWithHead(project.lesson(), project.texts, ...ticket),
-  );
-  return predictionColumns(predicted, model?.classes ?? project.record.classes);
 }
 
 export async function saveRows(
@@ -50,21 +35,22 @@ export async function saveRows(
 }
 
 /** With no model it needs no engine, so labels can be saved whatever has gone wrong. */
-export function downloadRows(
-  session: Session,
-  format: Format,
-  model?: { learner: Learner; fill: boolean },
-): void {
+export function downloadRows(session: Session, format: Format, model?: { fill: boolean }): void {
   void session.exporting.run(async (job) => {
-    const predicted = model && (await predictions(session, model.learner, job));
-    const { project } = session;
+    const { project, predictor, assessor } = session;
+    const predicted =
+      model &&
+      predictionColumns(
+        await predictor.predict(assessor.model, project.texts, job, true),
+        project.record.classes,
+      );
     const added = projectColumns(project, project.state, { predicted, fill: model?.fill });
     await saveRows(project.record.name, format, project.parts.source, added, job);
   });
 }
 
 export function projectFile(
-  project: Project,
+  project: WholeProject,
   { withModel, lock }: FileSettings,
   signal?: AbortSignal,
 ): Promise<Blob> {
@@ -72,10 +58,10 @@ export function projectFile(
   return withFiles((files) => files.writeProjectFile(packed, { withModel, lock }), signal);
 }
 
-export function downloadModel(session: Session, learner: Learner): void {
+export function downloadModel(session: Session): void {
   void session.exporting.run(async (job) => {
     const { project, engine } = session;
-    const stored = learner === 'finetune' ? project.parts.finetuned : undefined;
+    const stored = session.assessor.model;
     // One that was trained here is whole already, and can be saved whatever has gone wrong with the engine.
     const contents = stored?.base
       ? stored.files

@@ -1,10 +1,10 @@
 import { proxy, type Remote } from 'comlink';
 import type { BackendChoice, BackendInfo } from '../../compute/backend';
 import { isDeviceFault } from '../../compute/faults';
-import type { WatchedJob } from '../../compute/job';
-import type { Engine, LoadedModel, Ticket } from '../../project/engine';
+import type { Ticket, WatchedJob } from '../../compute/job';
+import type { Engine, LoadedModel } from '../../project/engine';
 import type { Project } from './project.svelte';
-import { startEngineWorker, type Supervised } from './workers';
+import { startEngineWorker, withTicket, type Supervised } from './workers';
 
 const CHOICE_KEY = 'winnow.backend';
 
@@ -27,7 +27,6 @@ export class EngineClient {
   info = $state.raw<BackendInfo | null>(null);
   model = $state.raw<LoadedModel | null>(null);
   private connection: Connection | undefined;
-  private tickets = 0;
 
   /** With no project, it loads no encoder. */
   constructor(private readonly project?: Project) {}
@@ -39,21 +38,12 @@ export class EngineClient {
     if (!this.connection || this.connection.worker.stopped) this.connection = this.connect(job);
     const { worker, ready } = this.connection;
     await ready;
-    job.signal.throwIfAborted();
-    const id = ++this.tickets;
-    job.signal.addEventListener('abort', () =>
-      worker.call((engine) => engine.cancel(id)).catch(() => {}),
-    );
     try {
-      const result = await worker.call((engine) =>
-        work(
-          engine,
-          id,
-          proxy((p) => job.onProgress(p)),
-        ),
+      return await withTicket(
+        job,
+        (id) => worker.call((engine) => engine.cancel(id)),
+        (...ticket) => worker.call((engine) => work(engine, ...ticket)),
       );
-      job.signal.throwIfAborted();
-      return result;
     } catch (error) {
       if (isDeviceFault(error)) worker.stop(error);
       throw error;

@@ -86,9 +86,13 @@ export class KeptFile {
         'Something else has changed that file, so it was left as it is. Choose a file again.',
       );
     // The file matters most when the browser's own storage is failing.
-    const note = (modified?: number): Promise<void> =>
-      this.project.holdPart('keptFile', { ...record, modified }).catch(() => {});
-    const contents = await projectFile(this.project, record);
+    const note = (modified?: number): Promise<void> => {
+      const keptFile = { ...record, modified };
+      return this.project
+        .setPart('keptFile', keptFile)
+        .catch(() => this.project.hold({ keptFile }));
+    };
+    const contents = await projectFile(this.project.whole, record);
     await note();
     await contents.stream().pipeTo(await handle.createWritable());
     await note(await timeNow());

@@ -1,6 +1,6 @@
 import { proxy, type Remote } from 'comlink';
 import type { Matrix } from '../../compute/arrays';
-import type { WatchedJob } from '../../compute/job';
+import type { Ticket, WatchedJob } from '../../compute/job';
 import { stemOf } from '../../data/item';
 import { MPNET } from '../../models/catalogue';
 import type { Picker } from '../../project/picker';
@@ -12,7 +12,7 @@ import type { Project } from './project.svelte';
 import { Queue } from './queue.svelte';
 import { RankerClient } from './ranker-client';
 import { Task } from './task.svelte';
-import { withFiles } from './workers';
+import { withFiles, withTicket } from './workers';
 
 /** While rows are being embedded, new ones join the ranking this often. */
 const RERANK_MS = 1500;
@@ -40,6 +40,24 @@ export class Pool {
 
   ask<T>(work: (picker: Remote<Picker>) => Promise<T>): Promise<T> {
     return this.ranker.call(work);
+  }
+
+  /** For what takes long enough to show progress. */
+  run<T>(
+    job: WatchedJob,
+    work: (picker: Remote<Picker>, ...ticket: Ticket) => Promise<T>,
+  ): Promise<T> {
+    return withTicket(
+      job,
+      (id) => this.ask((picker) => picker.cancel(id)),
+      (...ticket) => this.ask((picker) => work(picker, ...ticket)),
+    );
+  }
+
+  /** Rises by steps as rows are read, for work that is too slow to do again after every few. */
+  get stage(): number {
+    const { embeddedRows: read } = this;
+    return read === this.project.texts.length ? Infinity : Math.ceil(Math.log2(read + 1));
   }
 
   /** Also the way to recover the ranker: what was embedded before comes straight from the cache. */

@@ -1,36 +1,53 @@
 import { messageOf } from '../../compute/faults';
 import { labelledPart, toDataset, type LabelledPart } from '../../data/dataset';
-import type { Item } from '../../data/item';
+import { wholeText, type Item } from '../../data/item';
+import { twinsOf } from '../../data/near-duplicates';
 import { withAddition, type Addition } from '../../project/additions';
-import { auditRows } from '../../project/audit';
+import { auditReserve, auditRows, teachingLabels } from '../../project/audit';
 import { checkedClasses } from '../../project/classes';
-import { replay, type Decision, type LabelState, type LogEntry } from '../../project/label-log';
+import { withClasses, type Decision, type LogEntry } from '../../project/decisions';
+import { spelled } from '../../project/export';
+import { originOf, replay, type LabelState } from '../../project/label-log';
 import type { Lesson } from '../../project/lessons';
+import { ClassMap, type Merges } from '../../project/merges';
 import { interleaved, shuffledFiles } from '../../project/order';
-import {
-  DEFAULT_SELECTION,
-  type EncoderRecord,
-  type Parts,
-  type ProjectRecord,
-  type SelectionRecord,
-  type WholeProject,
+import { DEFAULT_SELECTION } from '../../project/records';
+import type {
+  EncoderRecord,
+  FinetunedRecord,
+  Parts,
+  ProjectRecord,
+  RowValues,
+  SelectionRecord,
+  TrustedFile,
+  WholeProject,
 } from '../../project/records';
 import { studyOf } from '../../project/review';
 import { ProjectStore } from '../../project/store';
+import { relabelled, viewOf, type View } from '../../project/view';
+import type { Teaching } from '../../selection/ranker';
 import type { Study } from '../../valuation/study';
 
 export const store = new ProjectStore();
 
-/** An open project. Nothing changes here, or on the page, until it has been stored. */
+/**
+ * An open project. Nothing changes here, or on the page, until it has been stored. Every class that
+ * goes in or out is one of those in use; only `stored` and `log` count the merged ones.
+ */
 export class Project {
-  record: ProjectRecord;
-  parts: WholeProject['parts'];
+  stored: View;
+  log: LogEntry[];
+  readonly record: ProjectRecord;
+  readonly parts: WholeProject['parts'];
   readonly state: LabelState;
+  readonly classMap: ClassMap;
   readonly audit: Set<number>;
-  /** The labels that a model may learn from: all but the audit rows'. */
+  /** The rows that are put aside to become audit rows, in turn. */
+  readonly reserve: Set<number>;
   readonly teachingLabels: (number | null)[];
   readonly texts: Item[];
   readonly multipleChoice: boolean;
+  readonly multiLabel: boolean;
   /** Each file's rows, in the order in which they are embedded, so that adding one keeps the cache. */
   readonly files: number[][];
   /** Every row, in the fixed random order in which rows are first shown. */
@@ -39,23 +56,37 @@ export class Project {
   saveError = $state<string | null>(null);
   /** Hears of each stored change that a project file would hold. */
   onchange: (() => void) | undefined;
-  log: LogEntry[];
+  /** As JSON, so that what depends on it is left alone by other changes to the log. */
+  private readonly merges: string;
+  /** For each row, the next with the same text. The last of those leads back to the first. */
+  private readonly twins: Int32Array;
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor({ record, log, parts }: WholeProject) {
-    this.record = $state.raw(record);
-    this.parts = $state.raw(parts);
+    const { source } = parts;
+    this.stored = $state.raw({ record, parts });
     this.log = $state.raw(log);
-    const { rows, choice, labels } = parts.source;
-    this.state = $derived(replay(labels, this.log));
-    this.audit = $derived(auditRows(this.state));
-    this.teachingLabels = $derived(
-      this.state.labels.map((label, row) => (this.audit.has(row) ? null : label)),
-    );
-    this.texts = toDataset({ rows }, { ...choice, label: null }).texts;
-    this.multipleChoice = choice.options !== undefined;
-    this.files = shuffledFiles(parts.source, record.seed);
+    const storedClasses = $derived(this.stored.record.classes.length);
+    this.state = $derived(replay(source, this.log, storedClasses));
+    this.merges = $derived(JSON.stringify(this.state.merges));
+    this.classMap = $derived(new ClassMap(storedClasses, JSON.parse(this.merges) as Merges));
+    const view = $derived(viewOf(this.stored, JSON.parse(this.merges) as Merges));
+    this.record = $derived(view.record);
+    this.parts = $derived(view.parts);
+
+    this.texts = toDataset(source, { ...source.choice, label: null, multiLabel: false }).texts;
+    this.twins = twinsOf(this.texts.map(wholeText));
+    this.multipleChoice = source.choice.options !== undefined;
+    this.multiLabel = source.sets !== undefined;
+    this.files = shuffledFiles(source, record.seed);
     this.order = interleaved(this.files);
+    this.reserve = auditReserve(this.files);
+    this.audit = $derived(auditRows(this.state));
+    this.teachingLabels = $derived(teachingLabels(this.state, this.reserve));
+  }
+
+  get whole(): WholeProject {
+    return { ...this.stored, log: this.log };
   }
 
   get selection(): SelectionRecord {
@@ -66,13 +97,43 @@ export class Project {
     return this.parts.encoder ?? {};
   }
 
-  labelled(include?: (row: number) => boolean): LabelledPart {
-    return labelledPart({ texts: this.texts, labels: this.state.labels }, include);
-  }
-
   /** Whether models are trained on the rows' values. */
   get robust(): boolean {
     return this.parts.training?.robust ?? false;
+  }
+
+  nameOf(set: readonly number[]): string {
+    return spelled(set, this.record.classes, this.multiLabel);
+  }
+
+  identicalTo(row: number): number[] {
+    const rows: number[] = [];
+    for (let other = this.twins[row]; other !== row; other = this.twins[other]) rows.push(other);
+    return rows;
+  }
+
+  /** The identical rows that would take this row's label. */
+  copiesOf(row: number): number[] {
+    const { state } = this;
+    const follows = (other: number): boolean =>
+      ['copy', 'model'].includes(originOf(state, other)) ||
+      (state.labels[other] === null && !state.dropped.has(other) && !state.disputed.has(other));
+    return this.identicalTo(row).filter(follows);
+  }
+
+  /** Without the copies' labels and the model's. */
+  labelled(include: (row: number) => boolean = () => true): LabelledPart {
+    const { labels, sets, given } = this.state;
+    return labelledPart(
+      { texts: this.texts, labels, sets },
+      (row) => given[row] !== null && include(row),
+    );
+  }
+
+  teaching(labels = this.teachingLabels): Teaching {
+    const { sets } = this.state;
+    const own = sets?.flatMap((set, row) => (labels[row] === null ? [] : [[row, set!] as const]));
+    return { labels, sets: own && new Map(own), classes: this.record.classes.length };
   }
 
   study(rows: readonly number[]): Study {
@@ -83,14 +144,18 @@ export class Project {
     );
   }
 
-  lesson(): Lesson {
-    const examples = this.labelled((row) => !this.audit.has(row));
-    const robust = this.robust ? this.study(examples.rows) : undefined;
-    const unlabelled = this.order
-      .filter((row) => this.teachingLabels[row] === null && !this.state.dropped.has(row))
-      .map((row) => this.texts[row]);
-    const [audit, { classes, seed }] = [this.labelled((row) => this.audit.has(row)), this.record];
-    return { examples, robust, unlabelled, audit, classes, seed };
+  /** It learns from the neighbourhoods of the unlabelled rows `among` these. */
+  lesson(among = this.order): Lesson {
+    const { teachingLabels: taught, audit, state, texts, record } = this;
+    const examples = this.labelled((row) => taught[row] !== null);
+    return {
+      ...{ examples, classes: record.classes, seed: record.seed },
+      robust: this.robust ? this.study(examples.rows) : undefined,
+      unlabelled: among
+        .filter((row) => taught[row] === null && !state.dropped.has(row))
+        .map((row) => texts[row]),
+      audit: this.labelled((row) => audit.has(row)),
+    };
   }
 
   /** Runs a user's action after the earlier ones, so that quick key presses keep their order. */
@@ -104,7 +169,10 @@ export class Project {
   async append(decision: Decision): Promise<void> {
     this.saving = true;
     try {
-      const entry = await store.append(this.record.id, decision);
+      const entry = await store.append(
+        this.record.id,
+        withClasses(decision, (set) => this.asStored(set)),
+      );
       this.log = [...this.log, entry];
       this.onchange?.();
     } finally {
@@ -112,27 +180,66 @@ export class Project {
     }
   }
 
-  /** Resolves to the entry that was taken back. */
-  async undo(): Promise<LogEntry | undefined> {
-    const { last } = this.state;
-    if (last) await this.append({ kind: 'undo', target: last.id });
-    return last;
+  /** Gives the row its classes, and its copies too. */
+  label(decision: Omit<Extract<Decision, { kind: 'label' }>, 'kind' | 'copies'>): Promise<void> {
+    const copies = this.copiesOf(decision.row);
+    return this.append({ kind: 'label', ...decision, ...(copies.length > 0 && { copies }) });
   }
 
-  async addClass(name: string): Promise<void> {
-    await this.update({ classes: checkedClasses([...this.record.classes, name]) });
+  async addClasses(names: readonly string[]): Promise<void> {
+    const added = checkedClasses([...this.record.classes, ...names], this.multiLabel).slice(
+      this.record.classes.length,
+    );
+    await this.update({ classes: [...this.stored.record.classes, ...added] });
+  }
+
+  async editClass(
+    label: number,
+    { name, description }: { name?: string; description?: string },
+  ): Promise<void> {
+    const [{ classes, descriptions = [] }, id] = [this.stored.record, this.classMap.kept[label]];
+    const names = checkedClasses(
+      this.record.classes.with(label, name ?? classes[id]),
+      this.multiLabel,
+    );
+    await this.update({
+      classes: classes.with(id, names[label]),
+      descriptions: classes.map(
+        (_, at) => (at === id ? description : undefined) ?? descriptions[at] ?? '',
+      ),
+    });
+  }
+
+  /** Into null deletes the class. */
+  mergeClass(from: number, into: number | null): Promise<void> {
+    const { kept } = this.classMap;
+    if (kept.length <= 2) throw new Error('A project needs at least two classes.');
+    return this.append({
+      kind: 'merge',
+      from: kept[from],
+      into: into === null ? null : kept[into],
+    });
   }
 
   async update(changes: Parameters<ProjectStore['update']>[1]): Promise<void> {
     await store.update(this.record.id, changes);
-    this.record = { ...this.record, ...changes };
+    this.stored = { ...this.stored, record: { ...this.stored.record, ...changes } };
     this.onchange?.();
   }
 
   /** It only stores them: the project must then be opened again. */
   async addRows(addition: Addition): Promise<void> {
-    const { record, source } = withAddition(this.record, this.parts.source, addition);
+    const { record, source } = withAddition(this.stored.record, this.parts.source, addition);
     await store.setSource(record, source);
+  }
+
+  setSecondFile(name: 'trustedFile' | 'testFile', file?: TrustedFile): Promise<void> {
+    return this.setPart(name, file && relabelled(file, (set) => this.asStored(set)));
+  }
+
+  /** `merges` are those under which the values were worked out. */
+  setValues(values: RowValues, merges: Merges): Promise<void> {
+    return this.setPart('values', { ...values, merges: JSON.stringify(merges) });
   }
 
   async setPart<Name extends Exclude<keyof Parts, 'source'>>(
@@ -140,15 +247,24 @@ export class Project {
     value: Parts[Name] | undefined,
   ): Promise<void> {
     await store.setPart(this.record.id, name, value);
-    this.parts = { ...this.parts, [name]: value };
+    this.hold({ [name]: value });
     if (name !== 'keptFile') this.onchange?.();
   }
 
-  /** As `setPart`, but where storing fails, the open project has the part all the same. */
-  holdPart<Name extends 'finetuned' | 'keptFile'>(name: Name, value: Parts[Name]): Promise<void> {
-    return this.setPart(name, value).catch((error: unknown) => {
-      this.parts = { ...this.parts, [name]: value };
-      throw error;
-    });
+  /** Where storing fails, the open project has them all the same. */
+  async setModels(finetuned: FinetunedRecord, earlier: FinetunedRecord[]): Promise<void> {
+    await store
+      .setModels(this.record.id, finetuned, earlier)
+      .finally(() => this.hold({ finetuned, earlier }));
+    this.onchange?.();
+  }
+
+  /** Changes the open project, and not what is stored. */
+  hold(parts: Partial<Omit<Parts, 'source'>>): void {
+    this.stored = { ...this.stored, parts: { ...this.stored.parts, ...parts } };
+  }
+
+  private asStored(set: readonly number[]): number[] {
+    return set.map((label) => this.classMap.kept[label]);
   }
 }

@@ -1,8 +1,8 @@
 import { messageOf } from '../../compute/faults';
 import { wholeText } from '../../data/item';
 import { flawOf, withoutLabelled, type Junk } from '../../data/junk';
-import { auditReserve, isAuditDue } from '../../project/audit';
-import type { Why } from '../../project/label-log';
+import { awaitsAudit, isAuditDue } from '../../project/audit';
+import type { Decision, Why } from '../../project/decisions';
 import { parseStrategy, poolPasses, spellStrategy } from '../../selection/catalogue';
 import type { Ranking, RankRequest } from '../../selection/ranker';
 import type { Project } from './project.svelte';
@@ -11,10 +11,8 @@ export interface Question extends Why {
   row: number;
 }
 
-/** The first is shown. The others are for when a refit is slow, and so must not be near-copies. */
+/** The next row never waits for a refit. The others are for when refits fall behind, and so must not be near-copies. */
 const PICKS = 10;
-/** How long the next row waits for the refit. After that it comes from the fit before. */
-const PATIENCE_MS = 120;
 
 const AUDIT: Why = {
   pickedBy: 'audit',
@@ -22,9 +20,13 @@ const AUDIT: Why = {
 };
 const UNREAD: Why = { pickedBy: 'random', reason: 'Picked at random, while the model catches up.' };
 const LEFT_OVER: Why = { pickedBy: 'random', reason: 'Picked at random from the last rows.' };
+const SHARED: Why = {
+  pickedBy: 'overlap',
+  reason: 'Everyone on the team is asked about this one.',
+};
 const BY_HAND: Why = {
   pickedBy: 'person',
-  reason: 'You chose it from the rows that were set aside.',
+  reason: 'You chose this row.',
 };
 
 /** Which row the Label screen asks about. A row on show is never swapped under the reader's eyes. */
@@ -35,7 +37,9 @@ export class Queue {
   error = $state<string | null>(null);
   /** Null until the whole file has been looked through. */
   junk = $state.raw<Map<number, Junk> | null>(null);
-  private readonly reserve: Set<number>;
+  auditsWanted = $state(0);
+  /** Where the project is one person's share of another. */
+  private readonly assigned: Set<number> | undefined;
   private picks: Question[] = [];
   private refitting: Promise<void> | null = null;
   private stale = false;
@@ -45,7 +49,8 @@ export class Queue {
     private readonly project: Project,
     private readonly rank: (request: RankRequest) => Promise<Ranking>,
   ) {
-    this.reserve = auditReserve(project.files);
+    const { assignment } = project.parts;
+    this.assigned = assignment && new Set([...assignment.rows, ...assignment.shared]);
     this.advance();
   }
 
@@ -57,41 +62,71 @@ export class Queue {
     return withoutLabelled(this.junk ?? [], this.project.state.labels);
   }
 
-  label(label: number): Promise<unknown> {
+  label(classes: number[]): Promise<unknown> {
     const trusted = this.trusting;
-    return this.answer((question) =>
-      this.project.append({ kind: 'label', classes: [label], trusted, ...question }),
-    );
+    return this.answer((question) => this.project.label({ classes, trusted, ...question }));
   }
 
   skip(): Promise<unknown> {
     return this.answer((question) => this.project.append({ kind: 'skip', ...question }));
   }
 
-  /** For a row that was set aside. */
   show(row: number): void {
     this.current = { row, ...BY_HAND };
   }
 
   unskipAll(): Promise<unknown> {
-    return this.project.act(async () => {
-      await this.project.append({ kind: 'unskip-all' });
-      await this.moveOn();
-    });
+    return this.decide({ kind: 'unskip-all' });
   }
 
   /** Takes back the last decision on any screen. If that opens a row again, it is the next one. */
   undo(): Promise<unknown> {
     return this.project.act(async () => {
-      const undone = await this.project.undo();
-      if (undone && 'row' in undone && this.isUndecided(undone.row)) {
-        const { row, pickedBy, reason, settings } = undone;
+      const { last } = this.project.state;
+      if (!last) return;
+      await this.project.append({ kind: 'undo', target: last.id });
+      if ('row' in last && awaitsAudit(this.project.state, last.row)) {
+        const { row, pickedBy, reason, settings } = last;
         this.current = { row, pickedBy, reason, settings };
-      } else if (!this.current || !this.isUndecided(this.current.row)) {
-        this.advance();
       }
-      void this.refit();
+      this.catchUp();
     });
+  }
+
+  redo(): Promise<unknown> {
+    return this.project.act(async () => {
+      const { redoable } = this.project.state;
+      if (redoable) await this.project.append({ kind: 'redo', target: redoable.id });
+      this.catchUp();
+    });
+  }
+
+  /** For a decision that is not an answer to the row on show. */
+  decide(decision: Decision): Promise<unknown> {
+    return this.project.act(async () => {
+      await this.project.append(decision);
+      this.catchUp();
+    });
+  }
+
+  /** The next questions are all audit rows. */
+  askAudits(count: number): void {
+    this.auditsWanted = count;
+    this.advance();
+  }
+
+  /** After labels have changed elsewhere. */
+  catchUp(): void {
+    const {
+      current,
+      project: { state },
+    } = this;
+    const stands =
+      current &&
+      awaitsAudit(state, current.row) &&
+      (state.labels[current.row] === null || current.pickedBy === 'audit');
+    if (!stands) this.advance();
+    void this.refit();
   }
 
   /** Makes a change of settings. No row is on show until it takes effect, so none is answered unread. */
@@ -113,13 +148,13 @@ export class Queue {
     try {
       while (this.stale) {
         this.stale = false;
-        const { order, record, selection, teachingLabels: labels } = this.project;
-        const open = order.filter((row) => this.isOpen(row) && !this.reserve.has(row));
+        const [{ order, reserve, selection }, isOpen] = [this.project, this.openness()];
+        const shown = this.current?.row;
+        const open = order.filter((row) => isOpen(row) && !reserve.has(row) && row !== shown);
         const { strategy } = selection;
         const ranking = await this.rank({
           strategy,
-          labels,
-          classes: record.classes.length,
+          ...this.project.teaching(),
           open,
           count: PICKS,
         });
@@ -142,42 +177,58 @@ export class Queue {
       // A second press before the next row appears must not answer a row that nobody has read.
       if (!shown || shown !== this.current) return;
       await record(shown);
-      await this.moveOn();
+      if (this.auditsWanted > 0) this.auditsWanted--;
+      this.moveOn();
     });
   }
 
-  private async moveOn(): Promise<void> {
-    await Promise.race([this.refit(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  /** The refit is for the row after next, and starts once the next is on the screen. */
+  private moveOn(): void {
     this.advance();
+    requestAnimationFrame(() => setTimeout(() => this.refit()));
   }
 
-  private isUndecided(row: number): boolean {
-    const { labels, skipped, dropped } = this.project.state;
-    return labels[row] === null && !skipped.has(row) && !dropped.has(row);
-  }
-
-  private isOpen(row: number): boolean {
-    if (!this.isUndecided(row)) return false;
-    const { texts, selection } = this.project;
-    if (selection.keepJunk) return wholeText(texts[row]).trim() !== '';
-    return !this.junk?.has(row);
+  /** A test for the rows that may be picked. It reads the state once, since it runs on every row. */
+  private openness(): (row: number) => boolean {
+    const {
+      state,
+      texts,
+      selection: { keepJunk },
+    } = this.project;
+    const [{ labels, skipped, dropped, disputed }, { junk, assigned }] = [state, this];
+    return (row) =>
+      labels[row] === null &&
+      !(skipped.has(row) || dropped.has(row) || disputed.has(row)) &&
+      assigned?.has(row) !== false &&
+      (keepJunk ? wholeText(texts[row]).trim() !== '' : !junk?.has(row));
   }
 
   private advance(): void {
-    const { state, order, texts, selection } = this.project;
-    const usable = (row: number): boolean =>
-      this.isOpen(row) && (selection.keepJunk || !flawOf(wholeText(texts[row])));
-    const first = (rows: readonly number[], why: Why): Question | undefined => {
-      const row = rows.find(usable);
+    const { state, order, texts, selection, reserve, parts } = this.project;
+    const isSound = (row: number): boolean => !flawOf(wholeText(texts[row]));
+    const isOpen = this.openness();
+    const usable = (row: number): boolean => isOpen(row) && (selection.keepJunk || isSound(row));
+    const first = (
+      rows: readonly number[] | false,
+      why: Why,
+      fits = usable,
+    ): Question | undefined => {
+      const row = rows ? rows.find(fits) : undefined;
       return row === undefined ? undefined : { row, ...why };
     };
-    this.current =
-      (isAuditDue(state) ? first([...this.reserve], AUDIT) : undefined) ??
-      this.picks.find(({ row }) => usable(row)) ??
+    const audit = (due: boolean): Question | undefined =>
       first(
-        order.filter((row) => !this.reserve.has(row)),
-        UNREAD,
-      ) ??
+        due && [...reserve],
+        AUDIT,
+        (row) => awaitsAudit(state, row) && this.assigned?.has(row) !== false && isSound(row),
+      );
+    const { shared = [], every = 0 } = parts.assignment ?? {};
+    const sharedDone = state.asked.filter(({ pickedBy }) => pickedBy === 'overlap').length;
+    this.current =
+      audit(isAuditDue(state) || this.auditsWanted > 0) ??
+      first(every > 0 && sharedDone * every <= state.asked.length && shared, SHARED) ??
+      this.picks.find(({ row }) => usable(row)) ??
+      first(order, UNREAD, (row) => !reserve.has(row) && usable(row)) ??
       first(order, LEFT_OVER) ??
       null;
   }

@@ -25,13 +25,26 @@ export async function gatherReport(session: Session, job: WatchedJob): Promise<R
       remote.embedWith(undefined, file.texts, ...ticket),
     ),
     labels: file.labels,
+    sets: file.sets,
   };
   const picked = state.asked
-    .filter(({ kind, row }) => kind === 'label' && !audit.has(row))
+    .filter(({ kind, row }) => kind === 'label' && project.teachingLabels[row] !== null)
     .map(({ row }) => row);
+  const taught = project.teachingLabels;
+  const untaught = new Set(
+    project.order.filter((row) => state.labels[row] !== null && taught[row] === null),
+  );
   const junk = queue.unlabelledJunk;
   const flawed = new Set([...junk].flatMap(([row, { kind }]) => (kind === 'duplicate' ? [] : row)));
-  const history = { labels: state.labels, picked, audit: [...audit], trusted, flawed };
+  const history = {
+    labels: state.labels,
+    sets: state.sets,
+    untaught,
+    picked,
+    audit: [...audit],
+    trusted,
+    flawed,
+  };
   const findings = await pool.ask((picker) => picker.findings(classes.length, history));
   return { time: Date.now(), classes, state, junk, findings };
 }

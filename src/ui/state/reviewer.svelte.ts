@@ -36,7 +36,7 @@ export class Reviewer {
   /** Whether the row has a label that nobody has vouched for. */
   isOpen(row: number): boolean {
     const { state } = this.project;
-    return state.labels[row] !== null && !hasVerdict(state, row);
+    return state.labels[row] !== null && state.given[row] !== null && !hasVerdict(state, row);
   }
 
   /** In the project's random order. */
@@ -69,10 +69,10 @@ export class Reviewer {
       const { project } = this;
       while (this.stale && project.parts.values && this.openRows().length > 0) {
         this.stale = false;
-        const stored = project.parts.values;
+        const [stored, { merges }] = [project.parts.values, project.state];
         const fresh = await this.value({ method: 'auto' }, job, stored);
         this.held = this.current;
-        await project.setPart('values', reranked(stored, fresh, project.state));
+        await project.setValues(reranked(stored, fresh, project.state), merges);
       }
     });
   }
@@ -85,7 +85,8 @@ export class Reviewer {
 
   private async start(settings: ValuationSettings, job: WatchedJob): Promise<void> {
     this.reranking.cancel();
-    await this.project.setPart('values', await this.value(settings, job));
+    const { merges } = this.project.state;
+    await this.project.setValues(await this.value(settings, job), merges);
     this.held = undefined;
   }
 

@@ -15,7 +15,7 @@ export async function readLike(project: Project, file: File): Promise<Dataset> {
       `${file.name} must have the same columns for its texts as ${project.record.name}.`,
     );
   }
-  return toDataset(table, same ?? choice);
+  return toDataset(table, { ...(same ?? choice), multiLabel: project.multiLabel });
 }
 
 /** Reads labelled rows in the project's classes: a trusted file, or a test file. */

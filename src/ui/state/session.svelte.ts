@@ -1,18 +1,20 @@
 import type { BackendChoice } from '../../compute/backend';
-import { messageOf } from '../../compute/faults';
 import type { Addition } from '../../project/additions';
-import { forgetTraining, unfinishedTraining, type Unfinished } from '../../project/browser-cache';
-import type { FinetuneOptions } from '../../project/lessons';
 import type { EncoderRecord } from '../../project/records';
+import { Assessor } from './assessor.svelte';
 import { Comparer } from './comparer.svelte';
 import { EngineClient } from './engine-client.svelte';
+import { Explorer } from './explorer.svelte';
 import { KeptFile } from './kept-file.svelte';
 import { lockProject } from './lock';
 import { Pool } from './pool.svelte';
+import { Predictor } from './predictor';
 import { Project, store } from './project.svelte';
 import type { Queue } from './queue.svelte';
 import { Reviewer } from './reviewer.svelte';
+import { Suggester } from './suggester.svelte';
 import { Task } from './task.svelte';
+import { Tuner } from './tuner.svelte';
 import { ValueComparer } from './value-comparer.svelte';
 
 /** An open project with its workers and its jobs, which go on whichever screen is showing. */
@@ -25,9 +27,11 @@ export class Session {
   readonly reviewer: Reviewer;
   /** Which half of the Compare screen is showing. */
   comparing = $state<'strategies' | 'methods'>('strategies');
-  readonly training = new Task();
-  /** Fine-tuning that was interrupted, and can go on. */
-  unfinished = $state.raw<Unfinished>();
+  readonly predictor: Predictor;
+  readonly tuner: Tuner;
+  readonly assessor: Assessor;
+  readonly suggester: Suggester;
+  readonly explorer: Explorer;
   readonly exporting = new Task();
   readonly keptFile: KeptFile;
 
@@ -43,7 +47,11 @@ export class Session {
     this.valueComparer = new ValueComparer(project, this.engine);
     this.reviewer = new Reviewer(project, this.engine);
     this.keptFile = new KeptFile(project);
-    void this.findUnfinished();
+    this.predictor = new Predictor(project, this.engine, this.pool);
+    this.tuner = new Tuner(project, this.engine, this.pool, this.predictor);
+    this.assessor = new Assessor(project, this.engine, this.pool, this.predictor);
+    this.suggester = new Suggester(project, this.engine, this.pool);
+    this.explorer = new Explorer(project, this.pool, this.suggester);
   }
 
   /** `reopen` is to close this session and open another. */
@@ -64,7 +72,7 @@ export class Session {
 
   private get jobs(): Task[] {
     return [
-      this.training,
+      this.tuner.task,
       this.reviewer.task,
       this.exporting,
       this.comparer.task,
@@ -75,6 +83,9 @@ export class Session {
   chooseBackend(choice: BackendChoice): void {
     this.pool.close();
     this.reviewer.reranking.cancel();
+    this.suggester.clear();
+    this.assessor.stop();
+    this.explorer.forget();
     this.engine.choose(choice);
     this.pool.embedAll();
   }
@@ -83,7 +94,7 @@ export class Session {
   chooseEncoder(encoder: EncoderRecord): Promise<unknown> {
     return this.project.act(async () => {
       await this.project.setPart('encoder', encoder);
-      await this.forgetUnfinished();
+      await this.tuner.forgetUnfinished();
       this.chooseBackend(this.engine.choice);
     });
   }
@@ -92,40 +103,6 @@ export class Session {
     await this.keptFile.flush();
     await this.project.addRows(addition);
     this.reopen();
-  }
-
-  async finetune(options: FinetuneOptions): Promise<void> {
-    await this.forgetUnfinished();
-    this.resume(options);
-  }
-
-  /** From the last snapshot, with the labels that it started with. With none, from the start. */
-  resume(options: FinetuneOptions): void {
-    const { project } = this;
-    void this.training.run(async (job) => {
-      const { unlabelled, ...lesson } = project.lesson();
-      const earlier = await unfinishedTraining(project.record.id);
-      const run = { lesson: earlier?.lesson ?? lesson, options: earlier?.options ?? options };
-      const record = await this.engine
-        .run(job, (engine, ...ticket) => engine.finetune(run, unlabelled, ...ticket))
-        .finally(() => this.findUnfinished());
-      await project.holdPart('finetuned', record).catch((error: unknown) => {
-        throw new Error(
-          `The new model was not stored, so export it before you leave. ${messageOf(error)}`,
-        );
-      });
-      await this.forgetUnfinished();
-      this.pool.sync();
-    });
-  }
-
-  private async findUnfinished(): Promise<void> {
-    this.unfinished = await unfinishedTraining(this.project.record.id);
-  }
-
-  private async forgetUnfinished(): Promise<void> {
-    await forgetTraining(this.project.record.id);
-    this.unfinished = undefined;
   }
 
   async close(): Promise<void> {

@@ -61,6 +61,13 @@ export class Task {
     if (this.work) void this.run(this.work);
   }
 
+  /** Stops any run, and leaves no trace of it. */
+  clear(): void {
+    this.controller.abort();
+    this.running = this.cancelled = false;
+    this.error = null;
+  }
+
   cancel(): void {
     this.controller.abort();
     this.cancelled = this.running;

@@ -1,8 +1,9 @@
-import { wrap, type Remote } from 'comlink';
+import { proxy, wrap, type Remote } from 'comlink';
 import dataUrl from '../../../workers/data.worker?worker&url';
 import engineUrl from '../../../workers/engine.worker?worker&url';
 import rankerUrl from '../../../workers/ranker.worker?worker&url';
 import type { StartRanker } from '../../../workers/ranker.worker';
+import type { Ticket, WatchedJob } from '../../compute/job';
 import type { Engine } from '../../project/engine';
 import type { fileWork } from '../../project/files';
 
@@ -16,6 +17,25 @@ function start(script: string, name: string): Worker {
   const code = `import ${JSON.stringify(new URL(script, document.baseURI))};`;
   loaders[name] ??= URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   return new Worker(`${loaders[name]}#${name}`, { type: 'module' });
+}
+
+let tickets = 0;
+
+/** Gives `work` a ticket for the job, and passes a cancel on to the worker. */
+export async function withTicket<T>(
+  job: WatchedJob,
+  cancel: (id: number) => Promise<unknown>,
+  work: (...ticket: Ticket) => Promise<T>,
+): Promise<T> {
+  job.signal.throwIfAborted();
+  const id = ++tickets;
+  job.signal.addEventListener('abort', () => cancel(id).catch(() => {}));
+  const result = await work(
+    id,
+    proxy((progress) => job.onProgress(progress)),
+  );
+  job.signal.throwIfAborted();
+  return result;
 }
 
 /** A worker whose calls fail when it does. Comlink alone would leave them waiting for ever. */

@@ -1,29 +1,59 @@
 <script lang="ts">
+  import { asSet } from '../../data/dataset';
   import { onShortcut } from '../keys';
 
-  let { classes, onpick }: { classes: string[]; onpick: (label: number) => void } = $props();
+  interface Props {
+    classes: string[];
+    onpick: (set: number[]) => void;
+    /** Where a row may have several classes: those that are ticked at first. */
+    ticked?: number[];
+  }
+
+  let { classes, onpick, ticked: first }: Props = $props();
 
   const DIGITS = [...'1234567890'];
+  let ticked = $derived(first);
   let search = $state('');
   let box = $state<HTMLInputElement>();
 
-  const wanted = $derived(search.trim().toLowerCase());
-  const isExact = (label: number): number => Number(classes[label].toLowerCase() === wanted);
-  const shown = $derived(
-    [...classes.keys()]
-      .filter((label) => classes[label].toLowerCase().includes(wanted))
-      .sort((a, b) => isExact(b) - isExact(a)),
-  );
+  const plain = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/[\s_/-]+/g, ' ')
+      .trim();
+  const wanted = $derived(plain(search));
+  /** Those that have every typed word. A name that is or starts with what was typed comes first. */
+  const shown = $derived.by(() => {
+    const names = classes.map(plain);
+    const fit = (label: number): number =>
+      Number(names[label] === wanted) + Number(names[label].startsWith(wanted));
+    return [...classes.keys()]
+      .filter((label) => wanted.split(' ').every((word) => names[label].includes(word)))
+      .sort((a, b) => fit(b) - fit(a));
+  });
+  let place = $derived(wanted ? 0 : -1);
 
   function pick(label: number): void {
     search = '';
-    box?.blur();
-    onpick(label);
+    (document.activeElement as HTMLElement).blur();
+    if (!ticked) onpick([label]);
+    else
+      ticked = ticked.includes(label)
+        ? ticked.filter((other) => other !== label)
+        : asSet([...ticked, label]);
   }
 
-  function searchKey({ key }: KeyboardEvent): void {
-    if (key === 'Enter' && wanted && shown.length > 0) pick(shown[0]);
-    if (key === 'Escape') box?.blur();
+  function searchKey(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
+      event.preventDefault();
+      place = Math.min(Math.max(place + step, 0), shown.length - 1);
+    }
+    if (event.key === 'Enter' && shown[place] !== undefined) pick(shown[place]);
+    if (event.key === 'Escape') {
+      search = '';
+      box?.blur();
+    }
   }
 
   const onkeydown = onShortcut(() => ({
@@ -31,6 +61,7 @@
       DIGITS.slice(0, classes.length).map((digit, label) => [digit, () => pick(label)]),
     ),
     '/': box && (() => box?.focus()),
+    enter: ticked && (() => onpick(ticked!)),
   }));
 </script>
 
@@ -45,9 +76,14 @@
     placeholder="Press / to find a class, then Enter"
   />
 {/if}
-<div class="row" role="group" aria-label="Classes">
-  {#each shown as label (label)}
-    <button onclick={() => pick(label)}>
+<div class={['row', { many: classes.length > 20 }]} role="group" aria-label="Classes">
+  {#each shown as label, at (label)}
+    <button
+      class={{ next: at === place }}
+      aria-pressed={ticked?.includes(label)}
+      onclick={() => pick(label)}
+      {@attach (button) => void (at === place && button.scrollIntoView({ block: 'nearest' }))}
+    >
       {#if label < DIGITS.length}<kbd>{DIGITS[label]}</kbd>{/if}
       <bdi>{classes[label]}</bdi>
     </button>
@@ -55,18 +91,45 @@
     <p class="quiet">No class matches.</p>
   {/each}
 </div>
+{#if ticked}
+  <p>
+    <button class="primary" onclick={() => onpick(ticked!)}>
+      <kbd>Enter</kbd>
+      {ticked.length > 0
+        ? `Save as ${ticked.map((label) => classes[label]).join('; ')}`
+        : 'None of these'}
+    </button>
+  </p>
+{/if}
 
 <style>
   div {
     max-height: 16rem;
     overflow-y: auto;
+    align-content: start;
     gap: 0.5rem;
     padding: 4px;
     margin: -4px;
   }
-  button {
+  div button {
     background: var(--tint);
     font-weight: 600;
     overflow-wrap: anywhere;
+  }
+  .many {
+    height: 10.5rem;
+    gap: 0.3rem;
+  }
+  .many button {
+    padding: 0.2rem 0.5rem;
+    font-size: 0.85rem;
+    font-weight: 400;
+  }
+  .next {
+    outline: 2px solid var(--accent);
+  }
+  div [aria-pressed='true'] {
+    background: var(--accent);
+    color: var(--on-accent);
   }
 </style>

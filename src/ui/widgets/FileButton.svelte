@@ -4,11 +4,19 @@
     primary?: boolean;
     /** Asks for a folder, and gives all its files. */
     folder?: boolean;
+    multiple?: boolean;
     onfile?: (file: File) => void;
     onfiles?: (files: File[]) => void;
   }
 
-  let { label, primary = false, folder = false, onfile, onfiles }: Props = $props();
+  let {
+    label,
+    primary = false,
+    folder = false,
+    multiple = false,
+    onfile,
+    onfiles,
+  }: Props = $props();
   let input: HTMLInputElement;
 
   function chosen(): void {
@@ -22,4 +30,4 @@
 </script>
 
 <button type="button" class={{ primary }} onclick={() => input.click()}>{label}</button>
-<input bind:this={input} hidden type="file" webkitdirectory={folder} onchange={chosen} />
+<input bind:this={input} hidden type="file" {multiple} webkitdirectory={folder} onchange={chosen} />

@@ -1,26 +1,44 @@
 <script lang="ts">
+  import { plural } from '../../data/table';
+  import type { LogEntry } from '../../project/decisions';
+  import { spelled } from '../../project/export';
   import { onShortcut } from '../keys';
   import type { Session } from '../state/session.svelte';
 
   let { session }: { session: Session } = $props();
-  const undo = (): unknown => session.queue.undo();
+  const { project, queue } = $derived(session);
+  const { last, redoable, justUndone } = $derived(project.state);
+  const [undo, redo] = [(): unknown => queue.undo(), (): unknown => queue.redo()];
 
   /** The decision may have been made on another screen, so it is always named. */
-  const notice = $derived.by(() => {
-    const { state, record } = session.project;
-    const entry = state.justUndone;
-    if (entry?.kind === 'label')
-      return `Undid “${record.classes[entry.classes[0]]}” on row ${entry.row + 1}.`;
-    if (entry?.kind === 'skip') return `Undid the skip of row ${entry.row + 1}.`;
-    if (entry?.kind === 'drop') return `Brought back row ${entry.row + 1}.`;
-    return entry && 'The rows are skipped again.';
-  });
+  function noticeOf(entry: LogEntry): string {
+    const { classes } = project.stored.record;
+    switch (entry.kind) {
+      case 'label':
+        return `Undid “${spelled(entry.classes, classes, project.multiLabel)}” on row ${entry.row + 1}.`;
+      case 'skip':
+        return `Undid the skip of row ${entry.row + 1}.`;
+      case 'drop':
+        return `Brought back row ${entry.row + 1}.`;
+      case 'flag':
+        return `Undid the change to the flag on row ${entry.flagged + 1}.`;
+      case 'bulk':
+        return `Undid the change to ${plural(entry.rows.length, 'row')}.`;
+      case 'import':
+        return `Took out the labels of ${entry.by}.`;
+      case 'merge':
+        return `Brought back the class “${classes[entry.from]}”.`;
+      default:
+        return 'The rows are skipped again.';
+    }
+  }
 </script>
 
-<svelte:window onkeydown={onShortcut(() => ({ u: undo }))} />
+<svelte:window onkeydown={onShortcut(() => ({ u: undo, r: redo }))} />
 
-<button onclick={undo} disabled={!session.project.state.last}><kbd>U</kbd> Undo</button>
-{#if notice}<span class="quiet" role="status">{notice}</span>{/if}
+<button onclick={undo} disabled={!last}><kbd>U</kbd> Undo</button>
+{#if redoable}<button onclick={redo}><kbd>R</kbd> Redo</button>{/if}
+{#if justUndone}<span class="quiet" role="status">{noticeOf(justUndone)}</span>{/if}
 
 <style>
   span {

@@ -10,9 +10,11 @@
     free.filter((column) => column !== choice.text && !choice.options?.includes(column)),
   );
 
-  function setKind(multipleChoice: boolean): void {
-    const guess = chooseColumns(table, { options: multipleChoice ? undefined : false });
-    choice = multipleChoice ? { options: [], ...guess } : guess;
+  function setKind(kind: 'one' | 'several' | 'options'): void {
+    const guess = chooseColumns(table, { options: kind === 'options' ? undefined : false });
+    const plain = choice.options ? guess : choice;
+    choice =
+      kind === 'options' ? { options: [], ...guess } : { ...plain, multiLabel: kind === 'several' };
   }
 
   function toggled(columns: number[], column: number, on: boolean): number[] {
@@ -47,9 +49,14 @@
 <div class="row">
   <label>
     Task
-    <select bind:value={() => choice.options !== undefined, setKind}>
-      <option value={false}>sort into classes</option>
-      <option value={true}>multiple choice</option>
+    <select
+      bind:value={
+        () => (choice.options ? 'options' : choice.multiLabel ? 'several' : 'one'), setKind
+      }
+    >
+      <option value="one">one label on a row</option>
+      <option value="several">several labels on a row</option>
+      <option value="options">multiple choice</option>
     </select>
   </label>
   <label>

@@ -16,11 +16,18 @@
   let { session, intake }: { session: Session; intake: Intake } = $props();
 
   const { table, choice: guess, origin } = untrack(() => intake.draft!);
-  const { record, parts, texts } = untrack(() => session.project);
+  const {
+    stored: { record, parts },
+    texts,
+  } = untrack(() => session.project);
   const known = new Set(texts.map(wholeText));
   const adding = new Task();
   let edited = $state.raw(sameColumns(parts.source.columns, parts.source.choice, table) ?? guess);
-  const addition = $derived({ name: origin.name, table, choice: inFileOrder(edited) });
+  const addition = $derived({
+    name: origin.name,
+    table,
+    choice: inFileOrder({ ...edited, multiLabel: parts.source.choice.multiLabel }),
+  });
 
   const { problem, notes } = $derived.by(() => {
     const review = reviewColumns(table, addition.choice);

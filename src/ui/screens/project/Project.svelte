@@ -5,6 +5,7 @@
   import Origins from '../intake/Origins.svelte';
   import AddRows from './AddRows.svelte';
   import ProjectFile from './ProjectFile.svelte';
+  import Team from './Team.svelte';
 
   let { session }: { session: Session } = $props();
 
@@ -28,3 +29,4 @@
     <Origins {intake} />
   {/if}
 </section>
+{#if !parts.assignment}<Team {session} />{/if}

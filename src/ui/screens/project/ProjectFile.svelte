@@ -21,7 +21,11 @@
 
   function download(): void {
     void task.run(async ({ signal }) =>
-      save(await projectFile(project, await settings(), signal), project.record.name, '.winnow'),
+      save(
+        await projectFile(project.whole, await settings(), signal),
+        project.record.name,
+        '.winnow',
+      ),
     );
   }
 </script>

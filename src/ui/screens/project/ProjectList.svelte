@@ -3,6 +3,7 @@
   import { plural } from '../../../data/table';
   import { cachedBytes, forgetProject } from '../../../project/browser-cache';
   import type { ProjectRecord } from '../../../project/records';
+  import { dateText } from '../../format';
   import { projectLink } from '../../routes';
   import { lockProject } from '../../state/lock';
   import { store } from '../../state/project.svelte';
@@ -11,7 +12,6 @@
   import Rename from './Rename.svelte';
   import Storage from './Storage.svelte';
 
-  const dates = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'short' });
   const task = new Task();
   let projects = $state.raw<ProjectRecord[]>([]);
   let renaming = $state<string>();
@@ -55,7 +55,7 @@
             <span class="quiet">
               {plural(project.rowCount, 'row')},
               {#await spaceOf(id) then bytes}{describeBytes(bytes)},{/await}
-              started {dates.format(project.created)}
+              started {dateText(project.created)}
             </span>
           </p>
           <button aria-label="Rename {name}" onclick={() => (renaming = id)}>Rename</button>

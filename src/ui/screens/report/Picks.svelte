@@ -1,7 +1,9 @@
 <script lang="ts">
   import { stemOf, type Item } from '../../../data/item';
   import { excerpt } from '../../../data/table';
-  import { reasonOf, type LabelState, type Why } from '../../../project/label-log';
+  import { reasonOf, type Why } from '../../../project/decisions';
+  import { spelled } from '../../../project/export';
+  import { classesOf, type LabelState } from '../../../project/label-log';
   import { STRATEGY_SUMMARIES } from '../../../selection/catalogue';
   import { count } from '../../format';
 
@@ -10,7 +12,8 @@
   const SUMMARIES: Partial<Record<Why['pickedBy'], string>> = {
     ...STRATEGY_SUMMARIES,
     audit: 'A random row that only measures the model.',
-    person: 'Chosen from the rows that were set aside.',
+    person: 'Chosen by hand.',
+    overlap: 'Put to everyone on the team.',
   };
   const nameOf = ({ settings, pickedBy }: Why): string => settings ?? pickedBy;
   const uses = $derived(
@@ -41,12 +44,13 @@
       </thead>
       <tbody>
         {#each state.asked as entry, turn (entry.id)}
+          {const set = $derived(classesOf(state, entry.row))}
           <tr>
             <td>{turn + 1}</td>
             <td>{entry.row + 1}</td>
             <td class="text" dir="auto">{excerpt(stemOf(texts[entry.row]), 160)}</td>
             <td>
-              <bdi>{classes[state.labels[entry.row] ?? -1] ?? '(skipped)'}</bdi>
+              <bdi>{set ? spelled(set, classes, !!state.sets) : '(skipped)'}</bdi>
             </td>
             <td class="quiet">{entry.pickedBy}: {reasonOf(entry)}</td>
           </tr>

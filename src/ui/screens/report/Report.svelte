@@ -58,7 +58,7 @@
       <h2>Transparency report for <bdi>{name}</bdi></h2>
       <p>
         {count(labelled)} of {plural(rowCount, 'row')} have a label: {count(asked)} from questions that
-        Winnow asked, and {count(labelled - asked)} that came with the file.
+        Winnow asked, and {count(labelled - asked)} from the file, from identical rows, or given in bulk.
         {#if junk.size > 0 && !project.selection.keepJunk}
           {plural(junk.size, 'row')} set aside, and never picked: {describeJunk(junk)}.
         {/if}

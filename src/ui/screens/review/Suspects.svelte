@@ -35,7 +35,7 @@
   /** Fixed while its row is on show, so that a new ranking cannot change what a key means. */
   const suggestion = $derived.by(() => {
     void [current, rated];
-    return untrack(() => entry && suggested(entry));
+    return untrack(() => entry && [suggested(entry)]);
   });
 
   $effect(() => {

@@ -23,7 +23,7 @@
 
   function useFile(file: File): void {
     void reading.run(async () =>
-      project.setPart('trustedFile', await readSecondFile(project, file)),
+      project.setSecondFile('trustedFile', await readSecondFile(project, file)),
     );
   }
 </script>
@@ -39,10 +39,7 @@
   {:else if trustedFile}
     <p>
       {plural(trustedFile.labels.length, 'row')} from {trustedFile.name}
-      <button
-        class="link"
-        onclick={() => reading.run(() => project.setPart('trustedFile', undefined))}
-      >
+      <button class="link" onclick={() => reading.run(() => project.setSecondFile('trustedFile'))}>
         Remove
       </button>
     </p>

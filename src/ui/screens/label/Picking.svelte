@@ -1,6 +1,6 @@
 <!-- The expert's settings for how rows are picked. -->
 <script lang="ts">
-  import type { SelectionRecord } from '../../project/records';
+  import type { SelectionRecord } from '../../../project/records';
   import {
     parseStrategy,
     poolPasses,
@@ -11,9 +11,9 @@
     type ScoreName,
     type StrategyName,
     type StrategySettings,
-  } from '../../selection/catalogue';
-  import type { Session } from '../state/session.svelte';
-  import TaskStatus from '../widgets/TaskStatus.svelte';
+  } from '../../../selection/catalogue';
+  import type { Session } from '../../state/session.svelte';
+  import TaskStatus from '../../widgets/TaskStatus.svelte';
 
   let { session }: { session: Session } = $props();
   const { pool, project } = $derived(session);

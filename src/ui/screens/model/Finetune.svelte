@@ -1,20 +1,18 @@
 <script lang="ts">
-  import { plural } from '../../data/table';
-  import { FEWEST_TO_HOLD_BACK } from '../../training/examples';
-  import { percent } from '../format';
-  import type { Session } from '../state/session.svelte';
-  import StepCurve from '../widgets/StepCurve.svelte';
-  import TaskStatus from '../widgets/TaskStatus.svelte';
+  import { plural } from '../../../data/table';
+  import { FEWEST_TO_HOLD_BACK } from '../../../training/examples';
+  import { percent } from '../../format';
+  import type { Session } from '../../state/session.svelte';
+  import StepCurve from '../../widgets/StepCurve.svelte';
+  import TaskStatus from '../../widgets/TaskStatus.svelte';
+  import Earlier from './Earlier.svelte';
 
-  interface Props {
-    session: Session;
-    labelled: number;
-    trainable: boolean;
-  }
+  let { session }: { session: Session } = $props();
 
-  let { session, labelled, trainable }: Props = $props();
-
-  const { training, engine, project } = $derived(session);
+  const { tuner, engine, project } = $derived(session);
+  const training = $derived(tuner.task);
+  const { trainable } = $derived(session.assessor);
+  const labelled = $derived(project.teachingLabels.filter((label) => label !== null).length);
   const last = $derived(project.parts.finetuned);
   const canHoldBack = $derived(labelled >= FEWEST_TO_HOLD_BACK);
   let holdBack = $state(true);
@@ -24,7 +22,7 @@
 
   function start(event: SubmitEvent): void {
     event.preventDefault();
-    void session.finetune({
+    void tuner.start({
       holdBack: holdingBack,
       epochs: epochs ?? undefined,
       topLayers: topLayers ?? undefined,
@@ -50,11 +48,11 @@
   <TaskStatus task={training} kept="Your labels{last ? ' and your last model' : ''} are safe." />
 
   {#if !training.running}
-    {#if session.unfinished}
-      {const { done, steps, options } = $derived(session.unfinished)}
+    {#if tuner.unfinished}
+      {const { done, steps, options } = $derived(tuner.unfinished)}
       <div class="row spread">
         <p>A run stopped part way. Its checkpoint is at step {done} of {steps}.</p>
-        <button class="primary" onclick={() => session.resume(options)}>Resume</button>
+        <button class="primary" onclick={() => tuner.resume(options)}>Resume</button>
       </div>
     {/if}
     {#if last?.imported}
@@ -91,8 +89,8 @@
     {/if}
     <form class="stack" onsubmit={start}>
       <div>
-        <button class={{ primary: !last && !session.unfinished }} disabled={!trainable}>
-          {last ? 'Fine-tune again' : session.unfinished ? 'Start again' : 'Start fine-tuning'}
+        <button class={{ primary: !last && !tuner.unfinished }} disabled={!trainable}>
+          {last ? 'Fine-tune again' : tuner.unfinished ? 'Start again' : 'Start fine-tuning'}
         </button>
       </div>
       <details>
@@ -123,6 +121,7 @@
         </div>
       </details>
     </form>
+    <Earlier {session} />
   {/if}
 </section>
 

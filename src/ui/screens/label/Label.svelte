@@ -1,20 +1,22 @@
 <script lang="ts">
-  import { isQuestion } from '../../data/item';
-  import { plural } from '../../data/table';
-  import { reasonOf } from '../../project/label-log';
-  import { onShortcut } from '../keys';
-  import { projectLink } from '../routes';
-  import type { Session } from '../state/session.svelte';
-  import ClassButtons from '../widgets/ClassButtons.svelte';
-  import ClassTally from '../widgets/ClassTally.svelte';
-  import OptionButtons from '../widgets/OptionButtons.svelte';
-  import RowText from '../widgets/RowText.svelte';
-  import UndoButton from '../widgets/UndoButton.svelte';
+  import { isQuestion } from '../../../data/item';
+  import { plural } from '../../../data/table';
+  import { reasonOf } from '../../../project/decisions';
+  import { onShortcut } from '../../keys';
+  import { projectLink } from '../../routes';
+  import type { Session } from '../../state/session.svelte';
+  import ClassButtons from '../../widgets/ClassButtons.svelte';
+  import Flag from '../../widgets/Flag.svelte';
+  import OptionButtons from '../../widgets/OptionButtons.svelte';
+  import RowText from '../../widgets/RowText.svelte';
+  import UndoButton from '../../widgets/UndoButton.svelte';
+  import ClassTally from './ClassTally.svelte';
   import Picking from './Picking.svelte';
   import SetAside from './SetAside.svelte';
+  import Suggestion from './Suggestion.svelte';
 
   let { session }: { session: Session } = $props();
-  const { project, queue } = $derived(session);
+  const { project, queue, suggester } = $derived(session);
   const { classes, id } = $derived(project.record);
 
   const onkeydown = onShortcut(() => ({
@@ -30,23 +32,34 @@
     {#if queue.current}
       {const { row } = $derived(queue.current)}
       {const text = $derived(project.texts[row])}
-      <p class="quiet">Row {row + 1}. {reasonOf(queue.current)}</p>
-      <RowText {text} />
+      {const copies = $derived(project.copiesOf(row).length)}
+      <p class="quiet reason">
+        Row {row + 1}. {reasonOf(queue.current)}
+        {#if copies > 0}Its label also goes to {plural(copies, 'identical row')}.{/if}
+        {#if queue.auditsWanted > 0}{queue.auditsWanted} of these to go.{/if}
+      </p>
+      <RowText {text} marked={suggester.latest?.words} />
+      <Suggestion {session} />
       {#if isQuestion(text)}
-        <OptionButtons question={text} onpick={(label) => queue.label(label)} />
+        <OptionButtons question={text} onpick={(label) => queue.label([label])} />
       {:else}
-        <ClassButtons {classes} onpick={(label) => queue.label(label)} />
+        {#key project.multiLabel && row}<ClassButtons
+            {classes}
+            ticked={project.multiLabel ? [] : undefined}
+            onpick={(set) => queue.label(set)}
+          />{/key}
       {/if}
       <div class="row">
         <button onclick={() => queue.skip()}><kbd>S</kbd> Skip</button>
+        <Flag {session} {row} />
         <UndoButton {session} />
         <label
           class="quiet"
-          hidden={project.multipleChoice}
+          hidden={project.multipleChoice || project.multiLabel}
           title="Review measures the other labels against the trusted ones."
         >
           <input type="checkbox" bind:checked={queue.trusting} />
-          <kbd>T</kbd> Mark my labels as trusted
+          <kbd>T</kbd> Mark as trusted
         </label>
       </div>
     {:else if queue.rethinking}
@@ -59,7 +72,7 @@
         Next, {#if !project.multipleChoice}<a href={projectLink(id, 'review')}>
             look for wrong labels
           </a>,{/if}
-        <a href={projectLink(id, 'compare')}>compare strategies</a>, or
+        <a href={projectLink(id, 'data')}>browse the rows</a>, or
         <a href={projectLink(id, 'model')}>train and export a model</a>.
       </p>
       <div class="row">
@@ -72,9 +85,15 @@
       </div>
     {/if}
   </section>
-  <ClassTally {project} />
+  <ClassTally {session} />
 </div>
 <div class="stack">
   <Picking {session} />
   <SetAside {session} />
 </div>
+
+<style>
+  .reason {
+    min-height: 2lh;
+  }
+</style>

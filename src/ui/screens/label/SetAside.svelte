@@ -1,9 +1,9 @@
 <!-- Junk is kept out of the queue, and stays in view here. -->
 <script lang="ts">
-  import { wholeText } from '../../data/item';
-  import { describeJunk, JUNK_NAMES } from '../../data/junk';
-  import { plural } from '../../data/table';
-  import type { Session } from '../state/session.svelte';
+  import { wholeText } from '../../../data/item';
+  import { describeJunk, JUNK_NAMES } from '../../../data/junk';
+  import { plural } from '../../../data/table';
+  import type { Session } from '../../state/session.svelte';
 
   let { session }: { session: Session } = $props();
   const { pool, project, queue } = $derived(session);

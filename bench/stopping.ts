@@ -1,0 +1,146 @@
+/**
+ * Simulated labelling: how often the Model screen's intervals hold the truth, and what its advice to stop
+ * saves and costs. `npm run bench:stopping -- [--seeds 200] [--kappa a,b] FOLDER...`, each with pool.csv and test.csv.
+ */
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { readLabelled } from '../src/cli/input';
+import { openBase } from '../src/cli/model';
+import { mean, pickRows, range } from '../src/compute/arrays';
+import { Random } from '../src/compute/random';
+import { labelledPart } from '../src/data/dataset';
+import { likeliest, measure, score, setOf } from '../src/evaluation/metrics';
+import { adviceOn, progressOf, type Progress } from '../src/evaluation/progress';
+import { estimateShares } from '../src/evaluation/shares';
+import { DEFAULT_MODEL } from '../src/models/catalogue';
+import { classProbabilities } from '../src/models/head';
+import { auditReserve } from '../src/project/audit';
+import { Belief } from '../src/selection/belief';
+import { parseStrategy } from '../src/selection/catalogue';
+import { choose } from '../src/selection/choose';
+import { Space } from '../src/selection/space';
+import { classCounts, type LabelledEmbeddings } from '../src/training/examples';
+import { PoolHead } from '../src/training/pool-head';
+import { learnSmoothing, smoothed } from '../src/training/smoothing';
+
+/** Of each 50 questions, 45 are picked and 5 are audit rows. */
+const [ROUNDS, PICKS, AUDITS, MOST_ROWS] = [10, 45, 5, 2000];
+
+interface Round {
+  progress: Progress;
+  /** On the test file, which stands for the truth. */
+  accuracy: number;
+  accuracyHeld: boolean;
+  sharesHeld: number;
+}
+
+async function simulator(
+  { embeddings, labels }: LabelledEmbeddings,
+  unseen: LabelledEmbeddings,
+  classes: number,
+): Promise<(seed: number) => Promise<Round[]>> {
+  const all = range(labels.length);
+  const smoothing = await learnSmoothing(embeddings);
+  const smooth = await smoothed(embeddings, smoothing);
+  const shares = classCounts(labels, classes).map((count) => count / labels.length);
+  const examples = (rows: number[]): LabelledEmbeddings => ({
+    embeddings: pickRows(embeddings, rows),
+    labels: rows.map((row) => labels[row]),
+  });
+  const newFitter = (): PoolHead => new PoolHead({ classes, multipleChoice: false }, smoothing);
+
+  return async (seed) => {
+    const reserve = [...auditReserve([new Random(seed).shuffled(all)])];
+    const candidates = all.filter((row) => !reserve.includes(row));
+    const [plain, fitter] = [new Space(embeddings, seed), newFitter()];
+    const spaces = { plain, smoothed: new Space(smooth, seed), clustered: plain };
+    const [taught, rounds] = [[] as number[], [] as Round[]];
+    let belief: Belief | null = null;
+    for (let round = 1; round <= ROUNDS; round++) {
+      const labelled = { rows: taught, labels: taught.map((row) => labels[row]) };
+      const request = {
+        seed,
+        count: PICKS,
+        candidates,
+        labelled,
+        classes,
+        spaces,
+        belief,
+        job: {},
+      };
+      for (const { row } of await choose({ ...request, strategy: parseStrategy('auto') }))
+        taught.push(row);
+      belief = new Belief(await fitter.fit(examples(taught), { warm: true }), embeddings);
+      const predicted = likeliest(await classProbabilities(belief.head, embeddings)).map(setOf);
+
+      const audited = reserve.slice(0, AUDITS * round);
+      const audit = audited.map((row) => ({ truth: [labels[row]], predicted: predicted[row] }));
+      const quoted = measure(
+        audit.map((row) => row.predicted),
+        audit.map(({ truth }) => truth),
+        classes,
+      ).accuracy;
+      const { accuracy } = score(
+        await classProbabilities(belief.head, unseen.embeddings),
+        unseen.labels,
+      );
+      const estimates = estimateShares({
+        classes,
+        multiLabel: false,
+        given: [],
+        others: all.length,
+        predicted,
+        audit,
+      });
+      rounds.push({
+        progress: await progressOf(newFitter(), examples(taught), examples(audited), embeddings, [
+          1 / 2,
+          3 / 4,
+          1,
+        ]),
+        accuracy,
+        accuracyHeld: quoted.low <= accuracy && accuracy <= quoted.high,
+        sharesHeld: mean(
+          estimates.map(({ low, high }, at) => Number(low <= shares[at] && shares[at] <= high)),
+        ),
+      });
+    }
+    return rounds;
+  };
+}
+
+const { values: flags, positionals: folders } = parseArgs({
+  options: { seeds: { type: 'string', default: '200' }, kappa: { type: 'string' } },
+  allowPositionals: true,
+});
+const base = await openBase({ model: DEFAULT_MODEL, backend: 'auto' }, []);
+for (const folder of folders) {
+  const pool = await readLabelled(join(folder, 'pool.csv'), {});
+  const test = await readLabelled(join(folder, 'test.csv'), {}, pool.classes);
+  const first = (input: typeof pool): Promise<LabelledEmbeddings> =>
+    base.embedder.embedLabelled(
+      labelledPart(input, (row) => row < MOST_ROWS),
+      {},
+    );
+  const run = await simulator(await first(pool), await first(test), pool.classes.length);
+  const runs: Round[][] = [];
+  for (const seed of range(Number(flags.seeds))) runs.push(await run(seed));
+  const average = (of: (rounds: Round[]) => number | boolean): string =>
+    mean(runs.map((rounds) => Number(of(rounds)))).toFixed(3);
+  console.log(`${folder}\nquestions\taccuracy\tits interval held\tshares' intervals held`);
+  for (const at of range(ROUNDS)) {
+    const columns = (['accuracy', 'accuracyHeld', 'sharesHeld'] as const).map((name) =>
+      average((rounds) => rounds[at][name]),
+    );
+    console.log([(at + 1) * (PICKS + AUDITS), ...columns].join('\t'));
+  }
+  for (const kappa of flags.kappa?.split(',').map(Number) ?? [undefined]) {
+    const stop = (rounds: Round[]): number =>
+      (rounds.findIndex(({ progress }) => adviceOn(progress, kappa) === 'settled') + ROUNDS) %
+      ROUNDS;
+    const cost = average((rounds) => rounds[ROUNDS - 1].accuracy - rounds[stop(rounds)].accuracy);
+    console.log(
+      `Advice${kappa ? ` at ${kappa}` : ''}: stops after ${average((rounds) => (stop(rounds) + 1) * (PICKS + AUDITS))} questions, at a cost of ${cost} in accuracy.`,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+/** The words of a text that drive a prediction. */
+import { ascending } from '../compute/arrays';
+import { logOdds } from '../compute/logistic';
+
+const SEGMENTER = new Intl.Segmenter(undefined, { granularity: 'word' });
+/** No more of a text is explained, which is about what the default model reads. */
+const CHARACTERS = 1200;
+const [MOST_WORDS, SHORTLIST, SHOWN] = [120, 6, 3];
+/** In log-odds. */
+const LEAST_EFFECT = 0.03;
+
+/** A text's start in pieces, each with its lower-case form if it is a word, and then the rest. */
+export function piecesOf(text: string): { piece: string; word?: string }[] {
+  const pieces = Array.from(
+    SEGMENTER.segment(text.slice(0, CHARACTERS)),
+    ({ segment, isWordLike }) => ({
+      piece: segment,
+      word: isWordLike ? segment.toLowerCase() : undefined,
+    }),
+  );
+  return [...pieces, { piece: text.slice(CHARACTERS) }];
+}
+
+/**
+ * Words that point to the class on their own are tried, and those are kept whose removal lowers its
+ * chance, strongest first. `chancesOf` gives that class's chance for each text.
+ */
+export async function drivingWords(
+  text: string,
+  chancesOf: (texts: string[]) => Promise<number[]>,
+): Promise<string[]> {
+  const pieces = piecesOf(text.slice(0, CHARACTERS));
+  const words = [...new Set(pieces.flatMap(({ word }) => word ?? []))].slice(0, MOST_WORDS);
+  if (words.length < 2) return words;
+  const shortlist = ascending(await chancesOf(words))
+    .slice(-SHORTLIST)
+    .map((at) => words[at]);
+  const without = (left?: string): string =>
+    pieces.map(({ piece, word }) => (word && word === left ? '' : piece)).join('');
+  const [whole, ...others] = (await chancesOf([undefined, ...shortlist].map(without))).map(logOdds);
+  return ascending(others)
+    .filter((at) => others[at] < whole - LEAST_EFFECT)
+    .slice(0, SHOWN)
+    .map((at) => shortlist[at]);
+}

@@ -1,0 +1,27 @@
+import { range } from '../compute/arrays';
+import { wholeText } from '../data/item';
+import { hash } from '../data/near-duplicates';
+import { pickTexts, type LabelledTexts } from '../training/examples';
+import { pickStudy, type Study } from '../valuation/study';
+
+/**
+ * Holds back a fifth of the rows, but never a class's first. Which is decided by a row's text, so that
+ * a later model can be scored beside an earlier one on rows that neither has learned.
+ */
+export function split<Kind extends { examples: LabelledTexts; robust?: Study }>(
+  lesson: Kind,
+): { train: Kind; test: LabelledTexts } {
+  const { examples, robust } = lesson;
+  const { texts, labels } = examples;
+  const isHeld = (row: number): boolean =>
+    (hash(wholeText(texts[row])) >>> 8) % 5 === 0 && labels.indexOf(labels[row]) < row;
+  const rows = range(labels.length).filter((row) => !isHeld(row));
+  return {
+    train: {
+      ...lesson,
+      examples: pickTexts(examples, rows),
+      robust: robust && pickStudy(robust, rows),
+    },
+    test: pickTexts(examples, range(labels.length).filter(isHeld)),
+  };
+}

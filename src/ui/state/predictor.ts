@@ -1,0 +1,76 @@
+import { matrixOf, rowOf, type Matrix } from '../../compute/arrays';
+import type { WatchedJob } from '../../compute/job';
+import { normaliseRows } from '../../compute/logistic';
+import type { Item } from '../../data/item';
+import { likeliest, type Prediction } from '../../evaluation/metrics';
+import type { FinetunedRecord } from '../../project/records';
+import { placesOf } from '../../project/view';
+import type { EngineClient } from './engine-client.svelte';
+import type { Pool } from './pool.svelte';
+import type { Project } from './project.svelte';
+
+/** What the models that can be exported say, in the classes that are in use now. */
+export class Predictor {
+  /** All that the engine's quick model was fitted from. */
+  private fitted: unknown[] = [];
+
+  constructor(
+    private readonly project: Project,
+    private readonly engine: EngineClient,
+    private readonly pool: Pool,
+  ) {}
+
+  /** The rows that the encoder has read. */
+  readRows(): number[] {
+    return this.project.files.flat().slice(0, this.pool.embeddedRows);
+  }
+
+  /** With no model, the quick one's. It learns from the unlabelled rows that have been read, or with `whole` from all. */
+  async chances(
+    model: FinetunedRecord | undefined,
+    texts: Item[],
+    job: WatchedJob,
+    whole = false,
+  ): Promise<Matrix> {
+    const { project, engine, pool } = this;
+    if (model) {
+      const { files } = model;
+      return this.inUse(
+        model,
+        await engine.run(job, (remote, ...ticket) => remote.chances({ files }, texts, ...ticket)),
+      );
+    }
+    return engine.run(job, async (remote, ...ticket) => {
+      const stage = whole ? Infinity : pool.stage;
+      const from = [engine.model, project.state, project.stored, stage];
+      const isFitted = from.every((part, at) => part === this.fitted[at]);
+      if (!isFitted) this.fitted = [];
+      const lesson = isFitted
+        ? undefined
+        : project.lesson(stage === Infinity ? undefined : this.readRows());
+      const chances = await remote.chances({ lesson }, texts, ...ticket);
+      this.fitted = from;
+      return chances;
+    });
+  }
+
+  async predict(...args: Parameters<Predictor['chances']>): Promise<Prediction[]> {
+    return likeliest(await this.chances(...args), this.project.multiLabel);
+  }
+
+  /** The chances of merged classes add up, and a deleted class's is shared among the rest. */
+  private inUse(model: FinetunedRecord, chances: Matrix): Matrix {
+    const { stored, classMap, record, multipleChoice, multiLabel } = this.project;
+    if (multipleChoice) return chances;
+    const places = placesOf(model, stored.record, classMap);
+    const mapped = matrixOf(chances.rows, record.classes.length, (row) => {
+      const own = record.classes.map(() => 1e-12);
+      rowOf(chances, row).forEach((chance, at) => {
+        const place = places[at];
+        if (place !== null) own[place] += multiLabel ? chance * (1 - own[place]) : chance;
+      });
+      return own;
+    });
+    return multiLabel ? mapped : normaliseRows(mapped);
+  }
+}

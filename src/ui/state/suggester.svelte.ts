@@ -1,0 +1,89 @@
+import { argmax, rowOf, type Matrix } from '../../compute/arrays';
+import type { WatchedJob } from '../../compute/job';
+import { isQuestion } from '../../data/item';
+import { likeliest, setOf, type Prediction } from '../../evaluation/metrics';
+import { drivingWords } from '../../evaluation/words';
+import type { EngineClient } from './engine-client.svelte';
+import type { Pool } from './pool.svelte';
+import type { Project } from './project.svelte';
+import { Task } from './task.svelte';
+
+export interface Suggestion extends Prediction {
+  row: number;
+  /** In lower case. They come a moment after the rest. */
+  words: string[];
+}
+
+/** The quick model's guesses, with the classes' names and descriptions standing in for labels that are not yet there. */
+export class Suggester {
+  readonly task = new Task();
+  latest = $state.raw<Suggestion>();
+  private seeds: { key: string; model: unknown; embeddings: Matrix } | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly project: Project,
+    private readonly engine: EngineClient,
+    private readonly pool: Pool,
+  ) {}
+
+  /** Brings the ranker's head up to date, after any earlier fit. False if there is nothing to go on. */
+  prepare(job: WatchedJob): Promise<boolean> {
+    const fit = async (): Promise<boolean> => {
+      job.signal.throwIfAborted();
+      const seeds = await this.seedsOf(job);
+      return this.pool.ask((picker) => picker.prepareSuggestions(this.project.teaching(), seeds));
+    };
+    return (this.turn = this.turn.then(fit, fit)) as Promise<boolean>;
+  }
+
+  suggest(row: number): void {
+    const { project, pool } = this;
+    void this.task.run(async (job) => {
+      // The row comes first, and one that is answered at once needs none.
+      await new Promise((resolve) => setTimeout(resolve, 60));
+      if (!(await this.prepare(job))) return;
+      const text = project.texts[row];
+      const chancesOf = async (texts: string[]): Promise<Matrix> => {
+        const embeddings = await this.embed(texts, job);
+        return (await pool.ask((picker) => picker.suggest(embeddings)))!;
+      };
+      const chances =
+        (await pool.ask((picker) => picker.suggest(row))) ??
+        (isQuestion(text) ? undefined : await chancesOf([text]));
+      job.signal.throwIfAborted();
+      if (!chances) return;
+      const [guess] = likeliest(chances, project.multiLabel);
+      this.latest = { ...guess, row, words: [] };
+      if (isQuestion(text) || setOf(guess).length === 0) return;
+      const label = argmax(rowOf(chances, 0));
+      const words = await drivingWords(text, async (texts) => {
+        const all = await chancesOf(texts);
+        return texts.map((_, at) => rowOf(all, at)[label]);
+      });
+      job.signal.throwIfAborted();
+      this.latest = { ...guess, row, words };
+    });
+  }
+
+  clear(): void {
+    this.task.clear();
+    this.latest = undefined;
+  }
+
+  embed(texts: string[], job: WatchedJob): Promise<Matrix> {
+    return this.engine.run(job, (engine, ...ticket) => engine.embedOnce(texts, ...ticket));
+  }
+
+  private async seedsOf(job: WatchedJob): Promise<Matrix | undefined> {
+    const { record, multipleChoice } = this.project;
+    if (multipleChoice) return undefined;
+    const texts = record.classes.map((name, at) =>
+      [name.replace(/[_/-]+/g, ' '), record.descriptions?.[at]].filter(Boolean).join(': '),
+    );
+    const key = JSON.stringify(texts);
+    if (this.seeds?.key !== key || this.seeds.model !== this.engine.model)
+      this.seeds = { embeddings: await this.embed(texts, job), key, model: this.engine.model };
+    return this.seeds.embeddings;
+  }
+}

@@ -1,0 +1,121 @@
+import { messageOf } from '../../compute/faults';
+import type { WatchedJob } from '../../compute/job';
+import { plural } from '../../data/table';
+import { score } from '../../evaluation/metrics';
+import { forgetTraining, unfinishedTraining, type Unfinished } from '../../project/browser-cache';
+import { split } from '../../project/hold-back';
+import type { FinetuneOptions } from '../../project/lessons';
+import type { FinetunedRecord } from '../../project/records';
+import { percent } from '../format';
+import type { EngineClient } from './engine-client.svelte';
+import type { Pool } from './pool.svelte';
+import type { Predictor } from './predictor';
+import type { Project } from './project.svelte';
+import { Task } from './task.svelte';
+
+/** Fine-tunes, and keeps every model. A new one is put to use only if it is no worse than the one in use. */
+export class Tuner {
+  readonly task = new Task();
+  /** A run that was interrupted, and can go on. */
+  unfinished = $state.raw<Unfinished>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly engine: EngineClient,
+    private readonly pool: Pool,
+    private readonly predictor: Predictor,
+  ) {
+    void this.findUnfinished();
+  }
+
+  async start(options: FinetuneOptions): Promise<void> {
+    await this.forgetUnfinished();
+    this.resume(options);
+  }
+
+  /** From the last snapshot, with the labels that it started with. With none, from the start. */
+  resume(options: FinetuneOptions): void {
+    const { project } = this;
+    void this.task.run(async (job) => {
+      const { unlabelled, ...lesson } = project.lesson();
+      const fresh = { lesson, options, classIds: project.classMap.kept };
+      const earlier = await unfinishedTraining(project.record.id);
+      const run = earlier
+        ? { lesson: earlier.lesson, options: earlier.options, classIds: earlier.classIds }
+        : fresh;
+      const trained = await this.engine
+        .run(job, (engine, ...ticket) => engine.finetune(run, unlabelled, ...ticket))
+        .finally(() => this.findUnfinished());
+      const [best, ...others] = await this.ranked(
+        { ...trained, classIds: run.classIds, created: Date.now() },
+        job,
+      );
+      await project
+        .setModels(best, [...others, ...(project.parts.earlier ?? [])])
+        .catch((error: unknown) => {
+          throw new Error(
+            `The new model was not stored, so export it before you leave. ${messageOf(error)}`,
+          );
+        });
+      await this.forgetUnfinished();
+      this.pool.sync();
+    });
+  }
+
+  use(model: FinetunedRecord): Promise<unknown> {
+    const { project } = this;
+    return project.act(async () => {
+      const { finetuned, earlier = [] } = project.parts;
+      const replaced = { ...finetuned!, verdict: 'You chose another.' };
+      await project.setModels(model, [replaced, ...earlier.filter((each) => each !== model)]);
+      this.pool.sync();
+    });
+  }
+
+  remove(model: FinetunedRecord): Promise<unknown> {
+    const { project } = this;
+    return project.act(() =>
+      project.setPart(
+        'earlier',
+        project.parts.earlier?.filter((each) => each !== model),
+      ),
+    );
+  }
+
+  async forgetUnfinished(): Promise<void> {
+    await forgetTraining(this.project.record.id);
+    this.unfinished = undefined;
+  }
+
+  private async findUnfinished(): Promise<void> {
+    this.unfinished = await unfinishedTraining(this.project.record.id);
+  }
+
+  /** The better first. Audit rows never choose between models, or their score would flatter the winner. */
+  private async ranked(latest: FinetunedRecord, job: WatchedJob): Promise<FinetunedRecord[]> {
+    const { finetuned: rival, testFile } = this.project.parts;
+    if (!rival) return [latest];
+    const rows = latest.heldBack && rival.heldBack ? split(this.project.lesson([])).test : testFile;
+    if (!rows?.labels.length)
+      return [
+        latest,
+        {
+          ...rival,
+          verdict: 'No rows were held back from both it and the next, to compare them on.',
+        },
+      ];
+    const scored = [];
+    for (const model of [latest, rival]) {
+      const { accuracy } = score(
+        await this.predictor.chances(model, rows.texts, job),
+        rows.labels,
+        rows.sets,
+      );
+      scored.push({ model, accuracy });
+    }
+    const [better, worse] = scored.sort((a, b) => b.accuracy - a.accuracy);
+    const on = plural(rows.labels.length, rows === testFile ? 'test row' : 'held-back row');
+    const verdict = `It got ${percent(worse.accuracy)} of ${on} right, and the ${better.model === latest ? 'next model' : 'model before it'} ${percent(better.accuracy)}.`;
+    return [better.model, { ...worse.model, verdict }];
+  }
+}

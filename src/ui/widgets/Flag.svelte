@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { onShortcut } from '../keys';
+  import type { Session } from '../state/session.svelte';
+
+  let { session, row }: { session: Session; row: number } = $props();
+  const note = $derived(session.project.state.flags.get(row));
+  /** The row whose note is being written, and the note. */
+  let editing = $state<{ row: number; note: string }>();
+
+  const edit = (): unknown => (editing = { row, note: note ?? '' });
+
+  function save(text: string | null): void {
+    void session.queue.decide({ kind: 'flag', flagged: row, note: text });
+    editing = undefined;
+  }
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    save(editing!.note.trim());
+  }
+</script>
+
+<svelte:window onkeydown={onShortcut(() => ({ f: edit }))} />
+
+{#if editing?.row === row}
+  <form class="row" onsubmit={submit}>
+    <input
+      aria-label="Note"
+      placeholder="A note, if you like, then Enter"
+      dir="auto"
+      bind:value={editing.note}
+      onkeydown={({ key }) => key === 'Escape' && (editing = undefined)}
+      {@attach (field) => field.focus()}
+    />
+    <button>Save the flag</button>
+    {#if note !== undefined}<button type="button" onclick={() => save(null)}>
+        Take it off
+      </button>{/if}
+  </form>
+{:else}
+  <button class="clipped" onclick={edit}>
+    <kbd>F</kbd>
+    {#if note === undefined}Flag{:else}Flagged{note && ': '}<bdi>{note}</bdi>{/if}
+  </button>
+{/if}
+
+<style>
+  form {
+    order: 2;
+    flex-basis: 100%;
+  }
+  input {
+    flex: 1 1 12rem;
+  }
+  button {
+    max-width: 18rem;
+  }
+</style>

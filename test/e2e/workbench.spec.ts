@@ -1,0 +1,316 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { unzipSync } from 'fflate';
+import { CLASSES, mixedTickets, partlyLabelled, tickets, topicOf, TOPICS } from '../tickets';
+import { csvFile, test } from './app';
+
+const unlabelled = (count, given = 0) =>
+  tickets(count, 1).map((row, at) => (at < given ? row : { ...row, label: '' }));
+const region = (page, name) => page.getByRole('region', { name, exact: true });
+
+test('descriptions seed suggestions; rows are flagged, undone, redone and labelled once', async ({
+  app,
+  page,
+}) => {
+  const [first] = unlabelled(1);
+  await app.choose('Open a file', csvFile('t.csv', [...unlabelled(30), first, first]));
+  await app.button('Add a class').click();
+  for (const at of [1, 2, 3]) await page.getByLabel(`Class ${at}`).fill(`kind ${at}`);
+  await app.button('Start the project').click();
+  await app.text.waitFor();
+  await page.keyboard.press('c');
+  for (const [at, name] of CLASSES.entries())
+    await page.getByLabel(`Description of kind ${at + 1}`).fill(TOPICS[name].join(' '));
+  await page.getByLabel(/^Guidelines/).fill('Read it <b>twice</b>');
+  await app.button('Close').click();
+  await app.sees('Read it <b>twice</b>');
+  const text = await app.text.textContent();
+  const suggestion = page.getByRole('group', { name: 'Suggestion' });
+  await expect(suggestion).toContainText(`Accept kind ${CLASSES.indexOf(topicOf(text)) + 1}`);
+  expect(TOPICS[topicOf(text)]).toContain(await suggestion.locator('mark').first().textContent());
+
+  await page.keyboard.type('fodd 1\n');
+  await app.sees('Flagged: odd 1');
+  await app.answer('a');
+  await page.keyboard.press('u');
+  await expect(app.text).toHaveText(text);
+  await app.answer('r');
+  await page.keyboard.press('h');
+  await expect(suggestion).toContainText('hidden');
+  await page.keyboard.press('h');
+  const seen = [text];
+  while (!seen.includes(first.text) || seen.length < 10) {
+    if (seen.length === 9) await expect(suggestion).toContainText('No suggestion is shown');
+    seen.push(await app.answer());
+  }
+  await page.keyboard.press('?');
+  await expect(page.getByRole('dialog', { name: 'Keys' })).toContainText('Redo');
+  await page.keyboard.press('Escape');
+  await app.goTo('Model');
+  const rows = await app.downloadRows('Labels (CSV)');
+  expect(rows.filter((row) => row.text === first.text).map(({ label }) => label)).toEqual([
+    'kind 1',
+    'kind 1',
+    'kind 1',
+  ]);
+  expect(rows.find((row) => row.text === text).flag).toBe('odd 1');
+});
+
+test('classes are renamed and merged midway, and a model from before follows', async ({
+  app,
+  page,
+}) => {
+  await app.start(partlyLabelled);
+  await app.goTo('Model');
+  await app.button('Start fine-tuning').click();
+  await app.sees('Fine-tuned on 30 rows');
+  await app.goTo('Label');
+  await app.button('Classes and guidelines').click();
+  await page.getByLabel('Name of request').fill('Bug');
+  await page.keyboard.press('Enter');
+  await expect(app.alert).toContainText('already a class');
+  await page.getByLabel('Name of request').fill('wish');
+  await app.button('Merge or delete billing').click();
+  await page.getByLabel('Its 10 rows').selectOption('become wish');
+  await app.button('Merge the classes').click();
+  await app.button('Close').click();
+  const text = await app.answer('1');
+  await page.reload();
+  await app.goTo('Model');
+  const rows = await app.downloadRows('Labels and predictions');
+  expect(rows.slice(0, 3).map(({ label, predicted_label: guess }) => [label, guess])).toEqual([
+    ['wish', 'wish'],
+    ['bug', 'bug'],
+    ['wish', 'wish'],
+  ]);
+  expect(rows.find((row) => row.text === text).label).toBe('bug');
+  await app.goTo('Label');
+  await app.text.waitFor();
+  await page.keyboard.type('uu');
+  await app.sees('Brought back the class “billing”');
+});
+
+test('the table is searched and filtered, and a selection or a lasso is labelled in one step', async ({
+  app,
+  page,
+}) => {
+  const rows = unlabelled(300, 9);
+  await app.start(rows);
+  await app.goTo('Data');
+  const table = region(page, 'Rows');
+  await page.getByLabel('Search', { exact: true }).fill('REFUND card');
+  await page.keyboard.press('Enter');
+  const found = rows.filter(({ text }) => /refund/.test(text) && /card/.test(text));
+  await app.button(`Select all ${found.length}`).click();
+  await page.keyboard.press('2');
+  await app.button('Show all rows').click();
+  await page.getByLabel('From').selectOption('you, in bulk');
+  await expect(table).toContainText(`${found.length} of 300 rows`);
+  await app.button('Undo').click();
+  await expect(table).toContainText('No row passes');
+  await app.button('Show all rows').click();
+
+  const topics = async () =>
+    (await page.getByRole('grid').locator('[dir=auto]').allTextContents()).slice(0, 5).map(topicOf);
+  await page.getByLabel('Search', { exact: true }).fill(TOPICS.request.join(' '));
+  await app.button('Find by meaning').click();
+  await expect.poll(topics).toEqual(Array(5).fill('request'));
+  await app.button('Show all rows').click();
+  await page.getByRole('grid').press('End');
+  await expect(page.getByRole('grid')).toContainText(rows[299].text);
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('m');
+  await expect.poll(topics).toEqual(Array(5).fill('bug'));
+  await app.button('Show all rows').click();
+
+  await page.locator('canvas').scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await page.locator('canvas').boundingBox();
+  await page.mouse.move(x + 1, y + 1);
+  await page.mouse.down();
+  for (const [across, down] of [
+    [width / 2, 1],
+    [width / 2, height - 1],
+    [1, height - 1],
+  ])
+    await page.mouse.move(x + across, y + down);
+  await page.mouse.up();
+  await app.sees('Only those in the lasso');
+  const count = parseInt(await table.getByRole('heading').first().textContent());
+  expect([count > 20, count < 280]).toEqual([true, true]);
+  await app.sees(`Label the ${count} selected rows`);
+});
+
+test('Model quotes audit rows, counts the file, accepts labels, and keeps the better model', async ({
+  app,
+  page,
+}) => {
+  const rows = unlabelled(400, 90);
+  await app.start(rows);
+  await app.goTo('Model');
+  await app.sees('That takes rows that the model never learns from');
+  await region(page, 'Quality').getByRole('button', { name: 'Label 20 more' }).click();
+  for (let count = 0; count < 20; count++) await app.answer();
+  await app.goTo('Model');
+  await app.sees('On 20 random audit rows');
+  await app.button(/of bug taken for bug/).click();
+  await expect(page.getByRole('list', { name: 'The rows in that cell' })).toContainText(
+    /crash|error|broken|freezes|bug/,
+  );
+  await expect(region(page, 'When to stop')).toContainText(/More labels are (un)?likely/);
+  const [low, high] = (
+    await region(page, 'Class shares').getByRole('row', { name: /^bug/ }).textContent()
+  )
+    .match(/(\d+) to (\d+)%/)
+    .slice(1)
+    .map(Number);
+  expect([low <= 33, high >= 34, high - low < 50]).toEqual([true, true, true]);
+  await app.sees('It takes at least 35');
+  await page.getByLabel('Precision').fill('70');
+  await app.button(/^Accept \d+ labels/).click();
+  await app.sees('no model learns from them');
+  const taken = (await app.downloadRows('Labels (CSV)')).filter(
+    (row) => row.label_source === 'model',
+  );
+  expect(taken.filter(({ text, label }) => topicOf(text) === label).length).toBeGreaterThan(
+    Math.max(0.7 * taken.length, 100),
+  );
+  await app.button('Undo').click();
+  await app.sees('Undid the change to');
+
+  await page.getByLabel('A text to try').fill('crash error broken stuck glitch');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('form', { name: 'Try a text' }).getByRole('status')).toContainText(
+    /^\s*bug/,
+  );
+  await app.choose('Score it on a test file', csvFile('test.csv', tickets(60, 2)));
+  await app.sees('On the 60 rows of test.csv');
+  await app.button('Start fine-tuning').click();
+  await app.sees('Fine-tuned on');
+  await page.getByText('Settings').click();
+  await page.getByLabel('Epochs').fill('1');
+  await app.button('Fine-tune again').click();
+  await app.sees('The newest model is not the one in use');
+  await page.reload();
+  await page.getByText('1 other model').click();
+  await app.button('Use it').click();
+  await app.sees('You chose another');
+});
+
+test('several labels on a row are given, reviewed, scored and exported', async ({ app, page }) => {
+  const rows = mixedTickets(240, 1).map((row, at) => ({
+    ...row,
+    label: at === 0 ? 'bug; request' : at < 210 ? row.label : '',
+  }));
+  await app.choose('Open a file', csvFile('t.csv', rows));
+  await page.getByLabel('Task').selectOption('several labels on a row');
+  await app.button('Start the project').click();
+  await app.text.waitFor();
+  await page.keyboard.type('1232');
+  await expect(app.button('Save as billing; request')).toBeVisible();
+  const [both, none] = [await app.answer('Enter'), await app.answer('Enter')];
+  await app.goTo('Review');
+  await app.button('Find wrong labels').click();
+  const reviewed = [];
+  while (!reviewed.includes(rows[0].text) && reviewed.length < 12)
+    reviewed.push(await app.answer('k'));
+  expect(reviewed).toContain(rows[0].text);
+  await app.goTo('Model');
+  await app.choose('Score it on a test file', csvFile('test.csv', mixedTickets(35, 2)));
+  await app.sees('of rows wholly right');
+  const exported = await app.downloadRows('Labels and predictions');
+  expect([both, none].map((text) => exported.find((row) => row.text === text).label)).toEqual([
+    'billing; request',
+    '(none)',
+  ]);
+  expect(exported.some(({ predicted_label: guess }) => guess.includes('; '))).toBe(true);
+  await app.goTo('Report');
+  await expect(page.getByRole('table', { name: 'Picked rows' })).toContainText('billing; request');
+});
+
+test('a project is split, labelled elsewhere and merged, and a disagreement is settled', async ({
+  app,
+  page,
+  another,
+  site,
+}) => {
+  await app.start(unlabelled(60, 3));
+  await app.goTo('Project');
+  await page.getByLabel('People').fill('A, B');
+  await page.getByLabel('Overlap').fill('50');
+  const shares = unzipSync(await app.download('Split the project'));
+  const [files, answered] = [[], []];
+  for (const [name, bytes] of Object.entries(shares)) {
+    await another.page.goto(site);
+    await another.choose('Open a file', { name, mimeType: '', buffer: Buffer.from(bytes) });
+    const texts = [await another.answer(name === 'A.winnow' ? '1' : '2')];
+    while (texts.length < 6) texts.push(await another.answer());
+    await another.goTo('Project');
+    files.push({ name, mimeType: '', buffer: await another.download('Download the project file') });
+    answered.push(texts);
+  }
+  expect(answered[0].map((text) => answered[1].includes(text))).toEqual([
+    true,
+    false,
+    true,
+    false,
+    true,
+    false,
+  ]);
+  await app.choose('Merge their files', 'test/released/project-format-1.winnow');
+  await expect(app.alert).toContainText('not those of this project');
+  await app.choose('Merge their files', files);
+  await expect(page.getByRole('row', { name: /A and B 3 67%/ })).toBeVisible();
+  await expect(app.text).toHaveText(answered[0][0]);
+  await page.keyboard.press('3');
+  await app.sees('No disagreement is left');
+  await app.goTo('Label');
+  await app.sees('12 of 60 labelled');
+});
+
+test('axe finds no serious fault on any screen, light or dark, and nothing overflows a tablet', async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 768, height: 1024 });
+  const faults = [];
+  const check = async (screen) => {
+    for (const colorScheme of ['light', 'dark']) {
+      await page.emulateMedia({ colorScheme });
+      const axe = new AxeBuilder({ page }).setLegacyMode();
+      const { violations } = await (
+        colorScheme === 'dark' ? axe.withRules('color-contrast') : axe
+      ).analyze();
+      for (const { id, impact, nodes } of violations)
+        if (['serious', 'critical'].includes(impact))
+          faults.push(`${screen}, ${colorScheme}: ${id} at ${nodes[0].html.slice(0, 120)}`);
+    }
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+      faults.push(`${screen} overflows`);
+  };
+  await check('Start');
+  await app.choose('Open a file', csvFile('t.csv', unlabelled(150, 60)));
+  await app.sees('Check the columns');
+  await check('Setup');
+  await app.button('Start the project').click();
+  for (let count = 0; count < 11; count++) await app.answer();
+  await app.sees('because of');
+  await check('Label');
+  await page.keyboard.press('c');
+  await check('Classes');
+  await page.keyboard.press('Escape');
+  await app.goTo('Review');
+  await app.findWrongLabels();
+  await check('Review');
+  for (const [screen, sign] of Object.entries({
+    Data: 'Whole map',
+    Model: 'corrected by how',
+    Compare: 'Strategies',
+    Report: 'Each picked row',
+    Project: 'Work together',
+  })) {
+    await app.goTo(screen);
+    await app.sees(new RegExp(sign, 'i'));
+    await check(screen);
+  }
+  expect(faults).toEqual([]);
+});

@@ -1,0 +1,85 @@
+import { beforeAll, expect, test } from 'vitest';
+import { range } from '../../src/compute/arrays';
+import { Random } from '../../src/compute/random';
+import { score } from '../../src/evaluation/metrics';
+import { writeModel } from '../../src/models/export';
+import { readTrainedModel } from '../../src/models/model';
+import { Picker } from '../../src/project/picker';
+import { STRATEGY_NAMES } from '../../src/selection/catalogue';
+import { predict } from '../../src/training/features';
+import { TRAIN } from '../../src/training/learners';
+import { doubtSets } from '../../src/valuation/set-doubts';
+import { CLASSES, mixedTickets } from '../tickets';
+import { expectClose, matrix, startWasm, tinyBase } from './setup';
+
+beforeAll(startWasm);
+
+const examplesOf = (rows) => ({
+  texts: rows.map(({ text }) => text),
+  labels: rows.map(({ set }) => set[0] ?? 0),
+  sets: rows.map(({ set }) => set),
+});
+
+test.each(['head', 'finetune'])(
+  '%s learns several labels on a row, and its export gives the same',
+  async (learner) => {
+    const [base, test] = [await tinyBase(), examplesOf(mixedTickets(70, 2))];
+    const trained = await TRAIN[learner](
+      base,
+      examplesOf(mixedTickets(280, 1)),
+      { classes: CLASSES, random: new Random(0) },
+      {},
+    );
+    const chances = await trained.predict(test.texts, {});
+    // Chance gets one row in seven wholly right.
+    expect(score(chances, test.labels, test.sets).accuracy).toBeGreaterThan(0.45);
+    const exported = readTrainedModel(writeModel(trained.model));
+    expect(exported.config.winnow).toMatchObject({ format: 4, multi_label: true });
+    expectClose([...(await predict(exported, test.texts)).data], [...chances.data], 1e-4);
+  },
+);
+
+/** Each class is a direction of its own. */
+function pool(rows) {
+  const random = new Random(0);
+  const sets = range(rows).map(() => range(3).filter(() => random.uniform() < 0.4));
+  return {
+    sets,
+    embeddings: matrix(
+      sets.map((set) => [...random.normals(6, 0.12)].map((x, at) => x + 0.6 * set.includes(at))),
+    ),
+  };
+}
+
+test('a missing label and one too many are found, and mended', async () => {
+  const { sets, embeddings } = pool(200);
+  const noisy = sets.map((set, row) =>
+    row < 12 ? range(3).filter((each) => set.includes(each) !== (each === row % 3)) : set,
+  );
+  const doubts = await doubtSets(embeddings, noisy, 3, new Random(0), {});
+  const called = range(200).filter((row) => doubts[row].chance > 0.5);
+  expect(called.filter((row) => row < 12).length).toBeGreaterThan(9);
+  expect(called.length).toBeLessThan(18);
+  for (const row of called.filter((each) => each < 12))
+    expect(doubts[row].suggestion).toEqual(sets[row]);
+});
+
+test('every strategy picks among such rows, and margin picks those with a class in doubt', async () => {
+  const { sets, embeddings } = pool(120);
+  embeddings.data.set([0.6, 0.3, 0, 0, 0, 0], 119 * 6);
+  const picker = new Picker({ rows: 120, multipleChoice: false, seed: 0 });
+  picker.addEmbeddings(range(120), { features: embeddings, embeddings });
+  const taught = range(80);
+  const request = {
+    labels: range(120).map((row) => (row < 80 ? 0 : null)),
+    sets: new Map(taught.map((row) => [row, sets[row]])),
+    classes: 3,
+    open: range(120).slice(80),
+    count: 4,
+  };
+  for (const strategy of STRATEGY_NAMES) {
+    const rows = (await picker.rank({ ...request, strategy })).picks.map(({ row }) => row);
+    expect(new Set(rows.filter((row) => row >= 80)).size, strategy).toBe(4);
+    if (strategy === 'margin') expect(rows).toContain(119);
+  }
+});

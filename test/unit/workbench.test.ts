@@ -1,0 +1,277 @@
+import { describe, expect, test } from 'vitest';
+import { range } from '../../src/compute/arrays';
+import { Random } from '../../src/compute/random';
+import { toDataset } from '../../src/data/dataset';
+import { twinsOf } from '../../src/data/near-duplicates';
+import { acceptableConfidence, fewestToShow } from '../../src/evaluation/acceptance';
+import { cohensKappa, krippendorffsAlpha } from '../../src/evaluation/agreement';
+import { shareOf } from '../../src/evaluation/intervals';
+import { measure } from '../../src/evaluation/metrics';
+import { adviceOn } from '../../src/evaluation/progress';
+import { estimateShares } from '../../src/evaluation/shares';
+import { drivingWords } from '../../src/evaluation/words';
+import { countedRows, teachingLabels } from '../../src/project/audit';
+import { split } from '../../src/project/hold-back';
+import { originOf, replay } from '../../src/project/label-log';
+import { agreementOf, assignments } from '../../src/project/team';
+import { viewOf } from '../../src/project/view';
+import { within } from '../../src/ui/screens/data/scatter';
+import { labelled, tickets } from '../tickets';
+
+const label = (row, given, more = {}) => ({
+  kind: 'label',
+  row,
+  classes: [given].flat(),
+  pickedBy: 'auto',
+  ...more,
+});
+const after = (source, ...log) =>
+  replay(
+    source,
+    log.map((entry, id) => ({ ...entry, id })),
+    3,
+  );
+const blank = { labels: [null, null, null, null] };
+const [undo, redo] = ['undo', 'redo'].map((kind) => (target) => ({ kind, target }));
+
+describe('the log', () => {
+  test('redo brings back what was undone, latest first, until something else is done', () => {
+    const log = [label(0, 1), label(1, 2), undo(1), undo(0)];
+    expect(after(blank, ...log).redoable.id).toBe(0);
+    const state = after(blank, ...log, redo(0));
+    expect([state.labels, state.redoable.id, state.last.id]).toEqual([[1, null, null, null], 1, 0]);
+    expect(after(blank, ...log, label(2, 0)).redoable).toBeUndefined();
+  });
+
+  test('a merged class gives its rows away, a deleted one opens them again, and both can be undone', () => {
+    const source = { labels: [0, 1, 2, null] };
+    const log = [label(3, 0), { kind: 'merge', from: 0, into: 2 }];
+    expect(after(source, ...log).labels).toEqual([1, 0, 1, 1]);
+    expect(after(source, ...log, undo(1)).labels).toEqual([0, 1, 2, 0]);
+    const deleted = after(source, ...log, { kind: 'merge', from: 2, into: null });
+    expect([deleted.labels, deleted.asked]).toEqual([[null, 0, null, null], []]);
+    const sets = after(
+      { ...blank, sets: [[0, 2], [0], null, null] },
+      label(2, [0, 1]),
+      log[1],
+    ).sets;
+    expect(sets).toEqual([[1], [1], [0, 1], null]);
+  });
+
+  test('what was stored in the old classes is seen in the new', () => {
+    const parts = {
+      source: {},
+      values: {},
+      testFile: { name: 't', texts: [...'xyz'], labels: [0, 1, 2] },
+    };
+    const view = viewOf({ record: { classes: [...'abc'], fileClasses: [] }, parts }, [[1, null]]);
+    expect([view.record.classes, view.parts.values, view.parts.testFile]).toEqual([
+      ['a', 'c'],
+      undefined,
+      { name: 't', texts: ['x', 'z'], labels: [0, 1] },
+    ]);
+  });
+
+  test('no model learns from audit rows, copies, its own labels, or rows that await their audit', () => {
+    const state = after(
+      { labels: range(7).map(() => null) },
+      label(0, 1, { copies: [1] }),
+      label(2, 0, { pickedBy: 'audit' }),
+      { kind: 'bulk', rows: [3, 4], sets: [[2], [2]], source: 'bulk' },
+      { kind: 'bulk', rows: [5], sets: [[0]], source: 'model' },
+    );
+    const reserve = new Set([1, 2, 4]);
+    expect([state.labels, teachingLabels(state, reserve)]).toEqual([
+      [1, 1, 0, 2, 2, 0, null],
+      [1, null, null, 2, null, null, null],
+    ]);
+    expect([originOf(state, 1), originOf(state, 5), countedRows(state, reserve)]).toEqual([
+      'copy',
+      'model',
+      [2, 1],
+    ]);
+  });
+
+  test('answers that agree become labels, and a dispute has none until it is settled', () => {
+    const from = (by, ...given) => ({
+      kind: 'import',
+      by,
+      audit: [],
+      flags: [],
+      answers: given.map((each, row) => ({ row, classes: [each] })),
+    });
+    const log = [label(2, 0), from('A', 0, 1, 2), from('B', 0, 2)];
+    const state = after(blank, ...log);
+    expect([state.labels, [...state.disputed].sort()]).toEqual([
+      [0, null, null, null],
+      [1, 2],
+    ]);
+    expect(agreementOf(state).pairs.map(({ people, rows, same }) => [people, rows, same])).toEqual([
+      [['', 'A'], 1, 0],
+      [['A', 'B'], 2, 1],
+    ]);
+    const later = after(
+      blank,
+      ...log,
+      label(1, 1, { pickedBy: 'dispute' }),
+      from('B', 0, 2),
+      from('A', 0, 1, 2),
+    );
+    expect([later.labels, [...later.disputed]]).toEqual([[0, 1, null, null], [2]]);
+  });
+});
+
+test('a split gives each row to one person, but for the overlap, which has no audit row', () => {
+  const shares = assignments([...'ABC'], range(100), new Set([0, 9, 50]), 0.2);
+  const { shared, every } = shares[0];
+  expect([shared.length, shared.includes(9), every, shares.map(({ rows }) => rows.length)]).toEqual(
+    [20, false, 5, [27, 27, 26]],
+  );
+  expect([...shared, ...shares.flatMap(({ rows }) => rows)].sort((a, b) => a - b)).toEqual(
+    range(100),
+  );
+});
+
+test('kappa and alpha match cases worked by hand', () => {
+  const [left, right] = [
+    [...'y'.repeat(25), ...'n'.repeat(25)],
+    [...('y'.repeat(20) + 'n'.repeat(5) + 'y'.repeat(10) + 'n'.repeat(15))],
+  ];
+  expect(cohensKappa(left, right)).toBeCloseTo(0.4);
+  // Of 100 answers 55 are y, and 15 rows differ: 1 - 99 * 15 / (55 * 45).
+  expect(krippendorffsAlpha([...left.map((answer, at) => [answer, right[at]]), ['y']])).toBeCloseTo(
+    0.4,
+  );
+  expect(krippendorffsAlpha([[...'aab'], [...'bbb']])).toBeCloseTo(1 - 2 / 3.2);
+  expect([cohensKappa(['a'], ['a']), krippendorffsAlpha([['a', 'a']])]).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
+
+test('precision, recall and macro-F1 are counted class by class, also with several labels', () => {
+  const { accuracy, macroF1, classes } = measure(
+    [[0, 1], [0], [], [1]],
+    [[0, 1], [1], [], [0, 1]],
+    3,
+  );
+  expect([
+    accuracy.hits,
+    classes.map(({ precision, recall }) => [precision.hits, precision.of, recall.of]),
+  ]).toEqual([
+    2,
+    [
+      [1, 2, 2],
+      [2, 2, 3],
+      [0, 0, 0],
+    ],
+  ]);
+  expect(macroF1.value).toBeCloseTo((0.5 + 0.8) / 2);
+  expect([macroF1.low < 0.45, macroF1.high > 0.8]).toEqual([true, true]);
+});
+
+test("audit rows correct a model's count, and the interval holds the true share", () => {
+  const random = new Random(0);
+  const draw = () => {
+    const truth = Number(random.uniform() < 0.3);
+    // It misses half of class 1.
+    return { truth: [truth], predicted: [truth && Number(random.uniform() < 0.5)] };
+  };
+  const predicted = range(5000).map(() => draw().predicted);
+  const runs = range(300).map(
+    () =>
+      estimateShares({
+        classes: 2,
+        given: [],
+        others: 5000,
+        predicted,
+        audit: range(40).map(draw),
+      })[1],
+  );
+  expect(runs.reduce((all, { value }) => all + value / 300, 0)).toBeCloseTo(0.3, 1.7);
+  expect(runs.filter(({ low, high }) => low <= 0.3 && 0.3 <= high).length).toBeGreaterThan(
+    0.92 * 300,
+  );
+  const known = estimateShares({
+    classes: 2,
+    given: [[0], [0]],
+    others: 2,
+    predicted: [[0], [0]],
+    labelled: [[1], [1]],
+    audit: [],
+  });
+  expect(known).toEqual([0, 1].map(() => ({ value: 0.5, low: 0.5, high: 0.5 })));
+});
+
+test('labels are accepted only as far as the audit rows show the precision', () => {
+  const audit = range(60).map((at) => ({ confidence: 1 - at / 100, right: at < 40 || at % 2 > 0 }));
+  expect([
+    fewestToShow(0.9),
+    acceptableConfidence(audit, 0.9),
+    acceptableConfidence(audit, 0.95),
+  ]).toEqual([35, { confidence: 0.61, evidence: shareOf(40, 40) }, undefined]);
+});
+
+test('it says to stop only with enough labels, settled predictions and a flat curve', () => {
+  const progress = (labels, half, more = {}) => ({
+    ...{ kappa: 0.99, scarce: 0, ...more },
+    curve: [half, 38, 38].map((hits) => ({ labels, accuracy: shareOf(hits, 40) })),
+  });
+  const cases = [
+    progress(30, 38),
+    progress(200, 38, { scarce: 1 }),
+    progress(200, 38, { kappa: 0.9 }),
+    progress(200, 33),
+    progress(200, 37),
+  ];
+  expect(cases.map((each) => adviceOn(each))).toEqual([
+    'early',
+    'scarce',
+    'moving',
+    'rising',
+    'settled',
+  ]);
+});
+
+test('the words shown are those whose removal lowers the chance', async () => {
+  const chance = (text) => 0.3 + 0.4 * /prize/i.test(text) + 0.2 * /cash/.test(text);
+  expect(
+    await drivingWords('A Prize for you, in cash: the PRIZE!', async (texts) => texts.map(chance)),
+  ).toEqual(['prize', 'cash']);
+});
+
+test('a later model holds back the same texts as an earlier one', () => {
+  const [earlier, later] = [200, 400].map((count) =>
+    split({ examples: labelled(tickets(count, 1)) }),
+  );
+  expect(later.test.texts.slice(0, earlier.test.texts.length)).toEqual(earlier.test.texts);
+  expect(Math.abs(later.test.texts.length - 80)).toBeLessThan(20);
+});
+
+test.each(['a; b', 'b|A', 'a, b', 'a#b', '["a","b"]', "['b', 'a']"])(
+  'several labels are read from %s',
+  (cell) => {
+    const rows = [
+      ['one', cell],
+      ['two', ''],
+      ['three', '(None)'],
+      ['four', 'a'],
+    ];
+    const { sets, classes } = toDataset({ rows }, { text: 0, label: 1, multiLabel: true });
+    expect([sets, classes.map((name) => name.toLowerCase())]).toEqual([
+      [[0, 1], null, [], [0]],
+      ['a', 'b'],
+    ]);
+  },
+);
+
+test('identical texts form rings, and a lasso takes the points inside it', () => {
+  expect([...twinsOf([...'abaca'])]).toEqual([2, 1, 4, 3, 0]);
+  expect([
+    ...within(Float32Array.of(0.2, 0.2, 0.9, 0.9, NaN, NaN), [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+    ]),
+  ]).toEqual([0]);
+});
