@@ -13,6 +13,8 @@ export default defineConfig(
   {
     files: ['**/*.svelte', '**/*.svelte.ts'],
     languageOptions: { parserOptions: { parser: ts.parser } },
+    // Sets and maps are replaced whole, never changed. Reactive ones would keep a signal for each row.
+    rules: { 'svelte/prefer-svelte-reactivity': 'off' },
   },
   {
     files: ['{src,workers,bench,scripts}/**/*.{ts,svelte}'],

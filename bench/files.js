@@ -1,14 +1,14 @@
 /** Time and peak memory of reading and writing each format, at two sizes. `npm run bench:files -- [ROWS ROWS]` */
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT, setUp } from '../scripts/setup.js';
+import { madeUpRows } from './rows.js';
 
 setUp(['winnow', 'site']);
 const folder = mkdtempSync(join(tmpdir(), 'winnow-'));
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [20_000, 200_000];
-const words = readFileSync(join(ROOT, 'dist/site/samples/emails.csv'), 'utf8').split(/\s+/);
 const PEAK =
   'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
@@ -27,14 +27,7 @@ function convert(from, to) {
 /** @type {Record<string, ReturnType<typeof convert>[]>} */
 const results = {};
 for (const size of sizes) {
-  const rows = Array.from({ length: size }, (_, row) => {
-    const start = (row * 7919) % (words.length - 40);
-    return {
-      id: `0${row}`,
-      text: `${row} ${words.slice(start, start + 40).join(' ')}`,
-      label: `c${row % 5}`,
-    };
-  });
+  const rows = madeUpRows(size, 40);
   writeFileSync(join(folder, 'f.json'), JSON.stringify(rows));
   const jobs = [
     ['f.json', 'f.csv'],

@@ -304,7 +304,7 @@ test('axe finds no serious fault on any screen, light or dark, and nothing overf
   for (const [screen, sign] of Object.entries({
     Data: 'Whole map',
     Model: 'corrected by how',
-    Compare: 'Strategies',
+    Compare: 'Ways of picking',
     Report: 'Each picked row',
     Project: 'Work together',
   })) {

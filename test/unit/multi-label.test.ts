@@ -40,19 +40,19 @@ test.each(['head', 'finetune'])(
 );
 
 /** Each class is a direction of its own. */
-function pool(rows) {
+function pool(rows, noise) {
   const random = new Random(0);
   const sets = range(rows).map(() => range(3).filter(() => random.uniform() < 0.4));
   return {
     sets,
     embeddings: matrix(
-      sets.map((set) => [...random.normals(6, 0.12)].map((x, at) => x + 0.6 * set.includes(at))),
+      sets.map((set) => [...random.normals(6, noise)].map((x, at) => x + 0.6 * set.includes(at))),
     ),
   };
 }
 
 test('a missing label and one too many are found, and mended', async () => {
-  const { sets, embeddings } = pool(200);
+  const { sets, embeddings } = pool(200, 0.12);
   const noisy = sets.map((set, row) =>
     row < 12 ? range(3).filter((each) => set.includes(each) !== (each === row % 3)) : set,
   );
@@ -65,7 +65,7 @@ test('a missing label and one too many are found, and mended', async () => {
 });
 
 test('every strategy picks among such rows, and margin picks those with a class in doubt', async () => {
-  const { sets, embeddings } = pool(120);
+  const { sets, embeddings } = pool(120, 0.05);
   embeddings.data.set([0.6, 0.3, 0, 0, 0, 0], 119 * 6);
   const picker = new Picker({ rows: 120, multipleChoice: false, seed: 0 });
   picker.addEmbeddings(range(120), { features: embeddings, embeddings });

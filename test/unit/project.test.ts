@@ -12,8 +12,9 @@ const label = (row, to, trusted = false) => ({
 });
 const after = (...decisions) =>
   replay(
-    [0, null, null],
+    { labels: [0, null, null] },
     decisions.map((decision, id) => ({ ...decision, id })),
+    2,
   );
 
 test('undo steps back through the log to the file', () => {

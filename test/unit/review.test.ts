@@ -6,8 +6,9 @@ import { reranked, sampleOf, studyOf, waitingRows } from '../../src/project/revi
 const FILE = [0, 0, 1, 1, null];
 const after = (...log) =>
   replay(
-    FILE,
+    { labels: FILE },
     log.map((entry, id) => ({ id, ...entry })),
+    2,
   );
 const label = (row, to, pickedBy, trusted = true) => ({
   kind: 'label',

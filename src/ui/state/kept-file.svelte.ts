@@ -1,7 +1,7 @@
 import { messageOf } from '../../compute/faults';
 import type { FileSettings } from '../../project/project-file/contents';
 import type { KeptFileRecord } from '../../project/records';
-import { fileName, projectFile } from './downloads';
+import { fileName, projectFile } from './saving';
 import type { Project } from './project.svelte';
 
 /** A write waits this long for more changes, or twice as long as the last write took. */

@@ -38,7 +38,7 @@ export class Queue {
   /** Null until the whole file has been looked through. */
   junk = $state.raw<Map<number, Junk> | null>(null);
   auditsWanted = $state(0);
-  /** Where the project is one person's share of another. */
+  /** Where the project is one person's share of another, the rows that are theirs alone. */
   private readonly assigned: Set<number> | undefined;
   private picks: Question[] = [];
   private refitting: Promise<void> | null = null;
@@ -50,7 +50,7 @@ export class Queue {
     private readonly rank: (request: RankRequest) => Promise<Ranking>,
   ) {
     const { assignment } = project.parts;
-    this.assigned = assignment && new Set([...assignment.rows, ...assignment.shared]);
+    this.assigned = assignment && new Set(assignment.rows);
     this.advance();
   }
 
@@ -189,13 +189,13 @@ export class Queue {
   }
 
   /** A test for the rows that may be picked. It reads the state once, since it runs on every row. */
-  private openness(): (row: number) => boolean {
+  private openness(assigned = this.assigned): (row: number) => boolean {
     const {
       state,
       texts,
       selection: { keepJunk },
     } = this.project;
-    const [{ labels, skipped, dropped, disputed }, { junk, assigned }] = [state, this];
+    const [{ labels, skipped, dropped, disputed }, { junk }] = [state, this];
     return (row) =>
       labels[row] === null &&
       !(skipped.has(row) || dropped.has(row) || disputed.has(row)) &&
@@ -223,13 +223,16 @@ export class Queue {
         (row) => awaitsAudit(state, row) && this.assigned?.has(row) !== false && isSound(row),
       );
     const { shared = [], every = 0 } = parts.assignment ?? {};
+    const overlap = (due: boolean): Question | undefined =>
+      first(due && shared, SHARED, this.openness(new Set(due ? shared : [])));
     const sharedDone = state.asked.filter(({ pickedBy }) => pickedBy === 'overlap').length;
     this.current =
       audit(isAuditDue(state) || this.auditsWanted > 0) ??
-      first(every > 0 && sharedDone * every <= state.asked.length && shared, SHARED) ??
+      overlap(sharedDone * every <= state.asked.length) ??
       this.picks.find(({ row }) => usable(row)) ??
       first(order, UNREAD, (row) => !reserve.has(row) && usable(row)) ??
       first(order, LEFT_OVER) ??
+      overlap(true) ??
       null;
   }
 }

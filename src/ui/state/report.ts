@@ -3,7 +3,7 @@ import type { WatchedJob } from '../../compute/job';
 import type { Junk } from '../../data/junk';
 import type { LabelState } from '../../project/label-log';
 import type { Findings } from '../../reports/findings';
-import { save } from './downloads';
+import { save } from './saving';
 import type { Session } from './session.svelte';
 
 /** All as it was at one moment, so that the parts agree. */

@@ -8,7 +8,7 @@ import { awaitsAudit } from '../../project/audit';
 import { classIndices } from '../../project/classes';
 import type { Lock } from '../../project/project-file/envelope';
 import { assignments, handOut, type Contribution } from '../../project/team';
-import { fileName, projectFile, save } from './downloads';
+import { fileName, projectFile, save } from './saving';
 import type { Project } from './project.svelte';
 import { withFiles } from './workers';
 

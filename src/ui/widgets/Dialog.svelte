@@ -25,6 +25,9 @@
 <style>
   dialog {
     width: min(52rem, 100%);
+    /* Not centred, or its buttons would move as it grows. */
+    margin-top: 6vh;
+    max-height: 88vh;
     padding: 1.25rem;
     border: 1px solid var(--line);
     border-radius: 0.75rem;

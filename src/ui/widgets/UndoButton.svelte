@@ -8,7 +8,8 @@
   let { session }: { session: Session } = $props();
   const { project, queue } = $derived(session);
   const { last, redoable, justUndone } = $derived(project.state);
-  const [undo, redo] = [(): unknown => queue.undo(), (): unknown => queue.redo()];
+  const undo = (): unknown => queue.undo();
+  const redo = (): unknown => queue.redo();
 
   /** The decision may have been made on another screen, so it is always named. */
   function noticeOf(entry: LogEntry): string {

@@ -4,7 +4,7 @@
   import type { Table } from '../../../data/table';
   import { FORMATS, type Format } from '../../../data/writers/formats';
   import type { OwnModel } from '../../../project/own-model';
-  import { saveRows } from '../../state/downloads';
+  import { saveRows } from '../../state/saving';
   import { withEngine } from '../../state/engine-client.svelte';
   import { Task } from '../../state/task.svelte';
   import FormatChoice from '../../widgets/FormatChoice.svelte';

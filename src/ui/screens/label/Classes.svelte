@@ -52,7 +52,6 @@
         Bring the last class back
       </button>{/if}
   </form>
-  <Problem message={problem} />
   <p class="quiet">A description also gives the model its first idea of the class.</p>
   {#each classes as title, label (project.classMap.kept[label])}
     <div class="row">
@@ -98,6 +97,7 @@
       </div>
     {/if}
   {/each}
+  {#if problem}<div class="problem"><Problem message={problem} /></div>{/if}
 </Dialog>
 
 <style>
@@ -106,6 +106,10 @@
   }
   .description {
     flex: 1 1 12rem;
+  }
+  .problem {
+    position: sticky;
+    bottom: 0;
   }
   .going {
     padding: 0.75rem;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FileSettings } from '../../../project/project-file/contents';
   import { lockOf } from '../../../project/project-file/envelope';
-  import { projectFile, save } from '../../state/downloads';
+  import { projectFile, save } from '../../state/saving';
   import { canKeepFiles } from '../../state/kept-file.svelte';
   import type { Session } from '../../state/session.svelte';
   import { Task } from '../../state/task.svelte';
