@@ -98,3 +98,6 @@ export function describeJunk(junk: ReadonlyMap<number, Junk>): string {
     .flatMap(({ name, count }) => (count > 0 ? `${count.toLocaleString('en')} ${name}` : []))
     .join(', ');
 }
+
+/** Such a row is of no class, while a repeat is. */
+export const isFlawed = (junk: Junk | undefined): boolean => !!junk && junk.kind !== 'duplicate';

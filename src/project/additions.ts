@@ -45,12 +45,14 @@ export function withAddition(
   record: ProjectRecord,
   source: SourceRecord,
   addition: Addition,
+  /** False for a class that was deleted. */
+  exists?: (label: number) => boolean,
 ): { record: ProjectRecord; source: SourceRecord } {
   const { name, table, choice } = addition;
   const { columns, places } = placeColumns(source, addition);
   checkShape(source.rows.length + table.rows.length, columns.length);
   const dataset = toDataset(table, { ...choice, multiLabel: source.choice.multiLabel });
-  const [classes, known] = [[...record.classes], classIndices(record)];
+  const [classes, known] = [[...record.classes], classIndices(record, exists)];
   const indices = dataset.classes.map(
     (each) => known.get(classKey(each)) ?? classes.push(each) - 1,
   );

@@ -19,12 +19,12 @@ export function isAuditDue({ asked }: LabelState): boolean {
   return asked.length - asked.findLastIndex(({ pickedBy }) => pickedBy === 'audit') >= EVERY;
 }
 
-/** The labelled ones. A row stays an audit row if its label is corrected later. */
-export function auditRows({ asked, othersAudit, labels }: LabelState): Set<number> {
-  const own = asked.filter(({ kind, pickedBy }) => kind === 'label' && pickedBy === 'audit');
-  return new Set(
-    [...own.map(({ row }) => row), ...othersAudit].filter((row) => labels[row] !== null),
-  );
+/** The labelled ones. A row stays an audit row if a person reads it again and corrects it. */
+export function auditRows(state: LabelState): Set<number> {
+  const own = state.asked.filter(({ kind, pickedBy }) => kind === 'label' && pickedBy === 'audit');
+  const wasRead = (row: number): boolean =>
+    state.labels[row] !== null && ['person', 'team'].includes(originOf(state, row));
+  return new Set([...own.map(({ row }) => row), ...state.othersAudit].filter(wasRead));
 }
 
 /** A label that was given without reading the row does not spare it the audit, or the rest would be no fair sample. */

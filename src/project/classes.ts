@@ -30,9 +30,14 @@ export const MOST_CLASSES = 500;
 type Named = Pick<ProjectRecord, 'classes' | 'fileClasses'>;
 
 /** By `classKey`. A label may be spelled as in the project's file, or as the user renamed it. */
-export const classIndices = ({ classes, fileClasses }: Named): Map<string, number> =>
+export const classIndices = (
+  { classes, fileClasses }: Named,
+  exists = (label: number): boolean => label >= 0,
+): Map<string, number> =>
   new Map(
-    [classes, fileClasses].flatMap((names) => names.map((n, at) => [classKey(n), at] as const)),
+    [classes, fileClasses]
+      .flatMap((names) => names.map((n, at) => [classKey(n), at] as const))
+      .filter(([, at]) => exists(at)),
   );
 
 export function asTrustedFile(name: string, dataset: Dataset, record: Named): TrustedFile {

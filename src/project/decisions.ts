@@ -21,7 +21,7 @@ export type Decision =
   | ({ kind: 'label'; trusted: boolean } & Answer & Why)
   | ({ kind: 'skip'; row: number } & Why)
   /** The row loses its label, and is neither learned from nor asked about. */
-  | ({ kind: 'drop'; row: number } & Why)
+  | ({ kind: 'drop' } & Omit<Answer, 'classes'> & Why)
   | { kind: 'unskip-all' }
   /** With no note, the flag is taken off. */
   | { kind: 'flag'; flagged: number; note: string | null }

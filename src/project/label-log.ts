@@ -77,17 +77,20 @@ function put(
   ])
     if (earlier.size > 0) earlier.delete(row);
   if (check) state.checked.set(row, check);
-  else state.given[row] = origin === 'copy' || origin === 'model' ? null : label;
+  if (check && state.given[row] !== null) return;
+  state.given[row] = origin === 'copy' || origin === 'model' ? null : label;
 }
 
-/** A dispute that was settled stays so, whatever is merged later. */
+/** An answer that was merged before changes nothing, and none overrules what was settled or reviewed here. */
 function vote(state: LabelState, by: string, { row, copies = [] }: Answer, set: number[]): void {
   const [votes, own] = [
     state.votes.get(row) ?? new Map<string, number[]>(),
     state.decided.get(row),
   ];
+  const earlier = votes.get(by);
   state.votes.set(row, votes.set(by, set));
-  if (own?.pickedBy === 'dispute') return;
+  if (earlier && isSame(earlier, set)) return;
+  if (own?.pickedBy === 'dispute' || state.checked.has(row)) return;
   if (['person', 'bulk'].includes(originOf(state, row)) && state.labels[row] !== null)
     votes.set(SELF, classesOf(state, row)!);
   const agreed = [...votes.values()].every((other) => isSame(other, set));
@@ -111,7 +114,8 @@ function apply(
     for (const copy of entry.copies ?? []) put(state, copy, set, 'copy');
   } else if (entry.kind === 'drop') {
     put(state, entry.row, null, 'person', check);
-    state.dropped.add(entry.row);
+    for (const copy of entry.copies ?? []) put(state, copy, null, 'copy');
+    for (const row of [entry.row, ...(entry.copies ?? [])]) state.dropped.add(row);
   } else if (entry.kind === 'bulk') {
     entry.rows.forEach((row, at) =>
       put(state, row, entry.sets[at] && inUse(entry.sets[at]), entry.source),

@@ -115,6 +115,8 @@ export interface Assignment {
   /** Everyone is asked about these, in this order, once in `every` questions. */
   shared: number[];
   every: number;
+  /** For each class that it was handed out with, its stored index in the project that it came from. */
+  classIds: number[];
 }
 
 export const DEFAULT_SELECTION: SelectionRecord = {

@@ -3,9 +3,11 @@ import { range } from '../compute/arrays';
 import { toDataset } from '../data/dataset';
 import { wholeText } from '../data/item';
 import { cohensKappa, krippendorffsAlpha } from '../evaluation/agreement';
-import { auditRows } from './audit';
+import { auditReserve, auditRows } from './audit';
 import type { Answer } from './decisions';
 import { classesOf, originOf, type LabelState } from './label-log';
+import { ClassMap } from './merges';
+import { shuffledFiles } from './order';
 import type { Assignment, WholeProject } from './records';
 import { stateOf, viewOf, type View } from './view';
 
@@ -15,7 +17,7 @@ export function assignments(
   open: readonly number[],
   reserve: ReadonlySet<number>,
   overlap: number,
-): Assignment[] {
+): Omit<Assignment, 'classIds'>[] {
   const shared = open
     .filter((row) => !reserve.has(row))
     .slice(0, Math.round(overlap * open.length));
@@ -46,7 +48,6 @@ export function handOut(
     record: {
       ...record,
       name: `${record.name} (${assignment.person})`,
-      fileClasses: record.classes,
     },
     log: [],
     parts: { source: { ...parts.source, labels: teaching, sets }, selection, encoder, assignment },
@@ -57,8 +58,9 @@ export function handOut(
 export interface Contribution {
   person?: string;
   classes: string[];
-  /** How the classes were named when the project was handed out. */
-  firstNames: string[];
+  /** When the project that it came from was made, and each class's stored index there, if it has one. */
+  created: number;
+  classIds: (number | undefined)[];
   multiLabel: boolean;
   answers: Answer[];
   audit: number[];
@@ -71,15 +73,20 @@ export function contributionOf(project: WholeProject): Contribution {
   const state = stateOf(project);
   const { record, parts } = viewOf(project, state.merges);
   const { texts } = toDataset(parts.source, { ...parts.source.choice, label: null });
-  const rows = range(record.rowCount).filter(
-    (row) => state.labels[row] !== null && ['person', 'bulk'].includes(originOf(state, row)),
-  );
+  // A row that awaits its audit keeps waiting, whatever it was given in bulk.
+  const reserve = auditReserve(shuffledFiles(parts.source, record.seed));
+  const isTheirs = (row: number): boolean =>
+    originOf(state, row) === 'person' || (originOf(state, row) === 'bulk' && !reserve.has(row));
+  const rows = range(record.rowCount).filter((row) => state.labels[row] !== null && isTheirs(row));
   const audit = auditRows(state);
   return {
     ...{
       person: parts.assignment?.person,
       classes: record.classes,
-      firstNames: record.fileClasses,
+      created: record.created,
+      classIds: new ClassMap(project.record.classes.length, state.merges).kept.map(
+        (id) => parts.assignment?.classIds[id],
+      ),
       multiLabel: !!state.sets,
     },
     answers: rows.map((row) => ({ row, classes: classesOf(state, row)! })),

@@ -1,6 +1,7 @@
 /** A project as the screens and the commands see it: with only the classes that are in use. */
 import { range } from '../compute/arrays';
 import { classKey, leadOf } from '../data/dataset';
+import { freeName } from '../data/table';
 import { pickTexts, setsOf } from '../training/examples';
 import { replay, type LabelState } from './label-log';
 import { ClassMap, type Merges } from './merges';
@@ -35,16 +36,22 @@ export function relabelled(
 export function viewOf({ record, parts }: View, merges: Merges): View {
   const { values, trustedFile, testFile, source } = parts;
   const fitting = (values?.merges ?? '[]') === JSON.stringify(merges) ? values : undefined;
-  if (merges.length === 0)
-    return { record, parts: fitting === values ? parts : { ...parts, values: undefined } };
   const map = new ClassMap(record.classes.length, merges);
   const seen = (file?: TrustedFile): TrustedFile | undefined =>
-    file && relabelled(file, (set) => map.inUse(set, !!source.sets));
+    file && merges.length > 0 ? relabelled(file, (set) => map.inUse(set, !!source.sets)) : file;
   const kept = (names: string[] = []): string[] => map.kept.map((label) => names[label] ?? '');
+  // An undo may bring a class back after another has taken its name.
+  const classes: string[] = [];
+  for (const name of kept(record.classes))
+    classes.push(
+      classes.some((other) => classKey(other) === classKey(name))
+        ? freeName(`${name} (2)`, classes)
+        : name,
+    );
   return {
     record: {
       ...record,
-      classes: kept(record.classes),
+      classes,
       fileClasses: kept(record.fileClasses),
       descriptions: kept(record.descriptions),
     },

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
+import { modelSource } from '../../src/cli/host/cache';
 import { DEFAULT_MODEL, PINNED } from '../../src/models/catalogue';
 import { onHub } from '../../src/models/hub';
 import { partlyLabelled } from '../tickets';
@@ -29,6 +32,8 @@ test('a fault in training keeps the labels and the last model, and can be retrie
 }) => {
   await app.start(partlyLabelled);
   await app.useWebgpu();
+  // A suggestion would take a fault that is meant for training.
+  await app.button('Hide').click();
   await app.goTo('Model');
   await page.getByText('Settings').click();
   await page.getByLabel('Epochs').fill('2');
@@ -87,24 +92,34 @@ test('a label that cannot be stored is not shown as saved', async ({ app, page }
   await expect(app.alert).toBeHidden();
 });
 
-test('with no models folder, the real model comes from the Hub, once', async ({
-  app,
-  page,
-  site,
-}) => {
-  const fromHub = [];
-  await page
-    .context()
-    .route('**/models/**', (route) => route.fulfill({ contentType: 'text/html', body: '<p>' }));
-  await page.context().route(`${onHub(DEFAULT_MODEL)('')}*`, async (route) => {
-    const file = route.request().url().split('/').pop();
-    fromHub.push(file);
-    const response = await route.fetch({ url: `${site}models/${DEFAULT_MODEL}/${file}` });
-    await route.fulfill({ response, headers: { 'access-control-allow-origin': '*' } });
+test.describe(() => {
+  // The stand-in for the Hub's file store is on a host that the policy does not allow.
+  test.use({ bypassCSP: true });
+
+  test('with no models folder, the real model comes from the Hub, once', async ({ app, page }) => {
+    const fromHub = [];
+    const source = modelSource(DEFAULT_MODEL);
+    const hub = createServer(async ({ url }, response) => {
+      response.setHeader('access-control-allow-origin', '*').end(await source(url.slice(1), {}));
+    });
+    await once(hub.listen(0, '127.0.0.1'), 'listening');
+    await page
+      .context()
+      .route('**/models/**', (route) => route.fulfill({ contentType: 'text/html', body: '<p>' }));
+    await page.context().route(`${onHub(DEFAULT_MODEL)('')}*`, async (route) => {
+      const file = route.request().url().split('/').pop();
+      fromHub.push(file);
+      const location = `http://127.0.0.1:${hub.address().port}/${file}`;
+      await route.fulfill({
+        status: 302,
+        headers: { location, 'access-control-allow-origin': '*' },
+      });
+    });
+    await app.start(partlyLabelled);
+    await expect(app.engine).toContainText('has read all 40 rows');
+    await page.reload();
+    await expect(app.engine).toContainText('has read all 40 rows');
+    expect(fromHub).toEqual(Object.keys(PINNED.get(DEFAULT_MODEL).files));
+    hub.close();
   });
-  await app.start(partlyLabelled);
-  await expect(app.engine).toContainText('has read all 40 rows');
-  await page.reload();
-  await expect(app.engine).toContainText('has read all 40 rows');
-  expect(fromHub).toEqual(Object.keys(PINNED.get(DEFAULT_MODEL).files));
 });

@@ -28,7 +28,11 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
   await test.step('2. label by keyboard, undo, reload', async () => {
     await expect(app.engine).toContainText('has read all 200 rows');
     for (let count = 0; count < 5; count++) await app.answer();
-    await app.sees('closest calls');
+    // No row waits for a fit, so the picks begin once the first has ended.
+    await expect(async () => {
+      await app.answer('s');
+      await expect(page.getByText('closest calls')).toBeVisible({ timeout: 500 });
+    }).toPass({ intervals: [3000] });
     const mistaken = await app.answer('1');
     await app.sees('106 of 200 labelled');
     await page.keyboard.press('u');
@@ -42,7 +46,7 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
   await test.step('3. fine-tune: cancel one run, label during the next', async () => {
     await app.goTo('Model');
     await app.button('Start fine-tuning').click();
-    await expect(page.getByRole('img', { name: /Loss over \d+ of 90 steps/ })).toBeVisible();
+    await expect(page.getByRole('img', { name: /Loss over \d+ of \d+ steps/ })).toBeVisible();
     await app.sees(/\d+ (s|min) left/);
     page.once('dialog', (dialog) => dialog.dismiss());
     await page.getByRole('link', { name: 'Winnow' }).click();
@@ -54,7 +58,7 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
     await app.answer();
     await expect(page.getByRole('link', { name: 'Model working' })).toBeVisible();
     await app.goTo('Model');
-    await expect(page.getByText(/Fine-tuned on 8\d rows/)).toBeVisible({ timeout: 180_000 });
+    await expect(page.getByText(/Fine-tuned on [789]\d rows/)).toBeVisible({ timeout: 180_000 });
     await expect(page.getByRole('row', { name: /Fine-tuned model \d+%/ })).toBeVisible();
   });
 

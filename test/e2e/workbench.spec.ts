@@ -4,8 +4,8 @@ import { unzipSync } from 'fflate';
 import { CLASSES, mixedTickets, partlyLabelled, tickets, topicOf, TOPICS } from '../tickets';
 import { csvFile, test } from './app';
 
-const unlabelled = (count, given = 0) =>
-  tickets(count, 1).map((row, at) => (at < given ? row : { ...row, label: '' }));
+const unlabelled = (count, given = 0, seed = 1) =>
+  tickets(count, seed).map((row, at) => (at < given ? row : { ...row, label: '' }));
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 
 test('descriptions seed suggestions; rows are flagged, undone, redone and labelled once', async ({
@@ -62,6 +62,8 @@ test('classes are renamed and merged midway, and a model from before follows', a
 }) => {
   await app.start(partlyLabelled);
   await app.goTo('Model');
+  await page.getByText('Settings').click();
+  await page.getByLabel('Epochs').fill('100');
   await app.button('Start fine-tuning').click();
   await app.sees('Fine-tuned on 30 rows');
   await app.goTo('Label');
@@ -233,7 +235,7 @@ test('a project is split, labelled elsewhere and merged, and a disagreement is s
   another,
   site,
 }) => {
-  await app.start(unlabelled(60, 3));
+  await app.start(unlabelled(60, 3, 5));
   await app.goTo('Project');
   await page.getByLabel('People').fill('A, B');
   await page.getByLabel('Overlap').fill('50');
@@ -258,7 +260,13 @@ test('a project is split, labelled elsewhere and merged, and a disagreement is s
   ]);
   await app.choose('Merge their files', 'test/released/project-format-1.winnow');
   await expect(app.alert).toContainText('not those of this project');
+  await app.goTo('Label');
+  await app.button('Classes and guidelines').click();
+  await page.getByLabel('Name of bug').fill('fault');
+  await app.button('Close').click();
+  await app.goTo('Project');
   await app.choose('Merge their files', files);
+  await app.sees('B: fault');
   await expect(page.getByRole('row', { name: /A and B 3 67%/ })).toBeVisible();
   await expect(app.text).toHaveText(answered[0][0]);
   await page.keyboard.press('3');

@@ -92,6 +92,43 @@ describe('the log', () => {
     ]);
   });
 
+  test('a label that was corrected from a deleted class still teaches, and a name that comes back stays apart', () => {
+    const state = after({ labels: [0] }, label(0, 2, { pickedBy: 'review' }), {
+      kind: 'merge',
+      from: 0,
+      into: null,
+    });
+    expect(teachingLabels(state, new Set())).toEqual([1]);
+    expect(
+      viewOf({ record: { classes: ['a', 'A'] }, parts: { source: {} } }, []).record.classes,
+    ).toEqual(['a', 'A (2)']);
+  });
+
+  test("an audit row that takes the model's label is no audit row", () => {
+    const log = [
+      label(0, 1, { pickedBy: 'audit' }),
+      { kind: 'bulk', rows: [0], sets: [[2]], source: 'model' },
+    ];
+    expect(countedRows(after(blank, ...log), new Set([0]))).toEqual([]);
+  });
+
+  test('merging a file again leaves a review of it alone', () => {
+    const answers = [0, 1].map((row) => ({ row, classes: [0] }));
+    const theirs = { kind: 'import', by: 'A', audit: [], flags: [], answers };
+    const state = after(
+      blank,
+      theirs,
+      label(0, 1, { pickedBy: 'review' }),
+      { kind: 'drop', row: 1, pickedBy: 'review' },
+      theirs,
+    );
+    expect([state.labels, state.disputed.size, agreementOf(state).rows]).toEqual([
+      [1, null, null, null],
+      0,
+      0,
+    ]);
+  });
+
   test('answers that agree become labels, and a dispute has none until it is settled', () => {
     const from = (by, ...given) => ({
       kind: 'import',

@@ -1,6 +1,6 @@
 import type { WatchedJob } from '../../compute/job';
-import { flawOf } from '../../data/junk';
-import { wholeText, type Item } from '../../data/item';
+import { isFlawed } from '../../data/junk';
+import type { Item } from '../../data/item';
 import { isSame, measure, setOf, type Measures, type Prediction } from '../../evaluation/metrics';
 import type { Progress } from '../../evaluation/progress';
 import { estimateShares } from '../../evaluation/shares';
@@ -120,14 +120,10 @@ export class Assessor {
       if (model) this.read = { key: [model, project.classMap], predictions };
 
       const junk = this.pool.queue.junk;
-      const isFlawed = (row: number): boolean =>
-        junk
-          ? (junk.get(row)?.kind ?? 'duplicate') !== 'duplicate'
-          : !!flawOf(wholeText(texts[row]));
       const isGiven = (row: number): boolean =>
         parts.source.labels[row] !== null && state.labels[row] !== null;
       const others = project.order.filter(
-        (row) => !isGiven(row) && !state.dropped.has(row) && !isFlawed(row),
+        (row) => !isGiven(row) && !state.dropped.has(row) && !isFlawed(junk?.get(row)),
       );
       const all = counted.map((row) =>
         scored(predictions.get(row)!, texts[row], row, classesOf(state, row)!),

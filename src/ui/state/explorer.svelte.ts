@@ -49,6 +49,8 @@ export class Explorer {
   readonly mapping = new Task();
   /** Those that pass the filters, in the order of the table. */
   readonly rows: number[];
+  /** The numbering of the classes in the guesses and the filters. */
+  private classMap: unknown;
 
   constructor(
     private readonly project: Project,
@@ -108,6 +110,10 @@ export class Explorer {
   }
 
   guess(): void {
+    if (this.classMap !== this.project.classMap) {
+      [this.classMap, this.guesses] = [this.project.classMap, []];
+      this.filters = { ...this.filters, label: null, guess: null };
+    }
     void this.guessing.run(async (job) => {
       await this.suggester.prepare(job);
       const guesses = await this.pool.run(job, (picker) => picker.guesses());
@@ -124,9 +130,13 @@ export class Explorer {
     });
   }
 
-  /** One step to undo. Null takes their labels off. */
+  /** One step to undo, and their copies follow. Null takes their labels off. */
   async labelSelected(set: number[] | null): Promise<void> {
-    const rows = [...this.selected];
+    const { project, selected } = this;
+    const followers = [...selected]
+      .filter((row) => originOf(project.state, row) === 'person')
+      .flatMap((row) => project.copiesOf(row));
+    const rows = [...new Set([...selected, ...followers])];
     await this.pool.queue.decide({ kind: 'bulk', rows, sets: rows.map(() => set), source: 'bulk' });
     if (!this.project.saveError) this.selected = new Set();
   }

@@ -199,7 +199,7 @@ export class Project {
   ): Promise<void> {
     const [{ classes, descriptions = [] }, id] = [this.stored.record, this.classMap.kept[label]];
     const names = checkedClasses(
-      this.record.classes.with(label, name ?? classes[id]),
+      this.record.classes.with(label, name ?? this.record.classes[label]),
       this.multiLabel,
     );
     await this.update({
@@ -227,9 +227,20 @@ export class Project {
     this.onchange?.();
   }
 
+  /** What would be stored. */
+  withRows(addition: Addition): ReturnType<typeof withAddition> {
+    const { places } = this.classMap;
+    return withAddition(
+      this.stored.record,
+      this.parts.source,
+      addition,
+      (label) => places[label] !== null,
+    );
+  }
+
   /** It only stores them: the project must then be opened again. */
   async addRows(addition: Addition): Promise<void> {
-    const { record, source } = withAddition(this.stored.record, this.parts.source, addition);
+    const { record, source } = this.withRows(addition);
     await store.setSource(record, source);
   }
 
@@ -265,6 +276,9 @@ export class Project {
   }
 
   private asStored(set: readonly number[]): number[] {
-    return set.map((label) => this.classMap.kept[label]);
+    const { kept } = this.classMap;
+    if (!set.every((label) => label in kept))
+      throw new Error('The classes have changed meanwhile.');
+    return set.map((label) => kept[label]);
   }
 }

@@ -1,6 +1,6 @@
 /** Gathers the transparency report, and writes what is on the page as one file. */
 import type { WatchedJob } from '../../compute/job';
-import type { Junk } from '../../data/junk';
+import { isFlawed, type Junk } from '../../data/junk';
 import type { LabelState } from '../../project/label-log';
 import type { Findings } from '../../reports/findings';
 import { save } from './saving';
@@ -35,7 +35,7 @@ export async function gatherReport(session: Session, job: WatchedJob): Promise<R
     project.order.filter((row) => state.labels[row] !== null && taught[row] === null),
   );
   const junk = queue.unlabelledJunk;
-  const flawed = new Set([...junk].flatMap(([row, { kind }]) => (kind === 'duplicate' ? [] : row)));
+  const flawed = new Set([...junk.keys()].filter((row) => isFlawed(junk.get(row))));
   const history = {
     labels: state.labels,
     sets: state.sets,

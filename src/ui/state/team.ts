@@ -5,7 +5,6 @@ import { wholeText } from '../../data/item';
 import { flawOf } from '../../data/junk';
 import { plural } from '../../data/table';
 import { awaitsAudit } from '../../project/audit';
-import { classIndices } from '../../project/classes';
 import type { Lock } from '../../project/project-file/envelope';
 import { assignments, handOut, type Contribution } from '../../project/team';
 import { fileName, projectFile, save } from './saving';
@@ -33,7 +32,10 @@ export async function downloadShares(
   const files: Record<string, Blob> = {};
   for (const [done, assignment] of assignments(people, open, reserve, overlap).entries()) {
     onProgress({ stage: 'Writing the files', done, total: people.length });
-    const share = handOut({ record, parts }, state, teachingLabels, assignment);
+    const share = handOut({ record, parts }, state, teachingLabels, {
+      ...assignment,
+      classIds: project.classMap.kept,
+    });
     files[fileName(`${assignment.person}.winnow`, '.winnow')] = await projectFile(
       share,
       { withModel: true, lock },
@@ -43,7 +45,7 @@ export async function downloadShares(
   save(await withFiles((work) => work.zip(files), signal), record.name, '-shares.zip');
 }
 
-/** One step to undo. Their classes are matched by name, and any others are added. */
+/** One step to undo. A class that was handed out is known whatever it is called now. Others go by name, or are added. */
 export async function takeIn(project: Project, work: Contribution, by: string): Promise<string> {
   const { texts, stored, classMap, multiLabel } = project;
   if (
@@ -52,9 +54,10 @@ export async function takeIn(project: Project, work: Contribution, by: string): 
   )
     throw new Error('Its rows are not those of this project.');
   if (work.texts.size === 0) throw new Error('Nobody has labelled a row in it.');
-  const known = classIndices(stored.record);
+  const names = project.record.classes.map(classKey);
   const storedOf = (label: number): number | undefined =>
-    known.get(classKey(work.classes[label])) ?? known.get(classKey(work.firstNames[label] ?? ''));
+    (work.created === stored.record.created ? work.classIds[label] : undefined) ??
+    classMap.kept[names.indexOf(classKey(work.classes[label]))];
   const added = asSet(work.answers.flatMap(({ classes }) => classes)).filter(
     (label) => storedOf(label) === undefined,
   );

@@ -96,14 +96,13 @@ export class Tuner {
     const { finetuned: rival, testFile } = this.project.parts;
     if (!rival) return [latest];
     const rows = latest.heldBack && rival.heldBack ? split(this.project.lesson([])).test : testFile;
-    if (!rows?.labels.length)
-      return [
-        latest,
-        {
-          ...rival,
-          verdict: 'No rows were held back from both it and the next, to compare them on.',
-        },
-      ];
+    if (!rows?.labels.length) {
+      const verdict = 'No rows were held back from both it and the one in use, to compare them on.';
+      // One that has been measured, or that was brought in, stays until the user chooses.
+      return rival.comparison || rival.imported
+        ? [rival, { ...latest, verdict }]
+        : [latest, { ...rival, verdict }];
+    }
     const scored = [];
     for (const model of [latest, rival]) {
       const { accuracy } = score(

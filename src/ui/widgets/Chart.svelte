@@ -7,7 +7,12 @@
   function draw(node: HTMLElement): void {
     const style = { fontSize: '12px', fontFamily: 'inherit', overflow: 'visible' };
     const frame = { width: width || 400, height: 240, marginLeft: 48, marginBottom: 38 };
-    node.replaceChildren(plot({ ...frame, style, ariaLabel: title, ...options }));
+    const chart = plot({ ...frame, style, ariaLabel: title, ...options });
+    // To a screen reader it is one picture. Plot names each group of marks, which ARIA does not allow.
+    chart.setAttribute('role', 'img');
+    for (const group of chart.querySelectorAll('g[aria-label]'))
+      group.removeAttribute('aria-label');
+    node.replaceChildren(chart);
   }
 </script>
 

@@ -12,7 +12,9 @@
   let { classes, onpick, ticked: first }: Props = $props();
 
   const DIGITS = [...'1234567890'];
-  let ticked = $derived(first);
+  const classCount = $derived(classes.length);
+  /** A merge numbers the classes anew, so the ticks start again. */
+  let ticked = $derived(classCount ? first && [...first] : undefined);
   let search = $state('');
   let box = $state<HTMLInputElement>();
 

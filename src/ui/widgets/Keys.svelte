@@ -21,7 +21,7 @@
       M: 'More like this row',
       '1 to 0': 'Label the selected rows',
     },
-    Everywhere: { U: 'Undo', R: 'Redo', '?': 'This list' },
+    'On any of these': { U: 'Undo', R: 'Redo', '?': 'This list' },
   };
   let open = $state(false);
 </script>

@@ -30,7 +30,7 @@
       // A second press before the next row appears must not answer a row that nobody has read.
       if (row === undefined || row !== item?.row || set === undefined) return;
       await (set === null
-        ? project.append({ kind: 'drop', row, pickedBy })
+        ? project.append({ kind: 'drop', row, copies: project.copiesOf(row), pickedBy })
         : project.label({ row, classes: set, trusted: true, pickedBy }));
       void session.queue.refit();
     });

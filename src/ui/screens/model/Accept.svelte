@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isFlawed } from '../../../data/junk';
   import { plural } from '../../../data/table';
   import { acceptableConfidence, fewestToShow } from '../../../evaluation/acceptance';
   import { setOf } from '../../../evaluation/metrics';
@@ -26,12 +27,14 @@
   const taken = $derived(
     project.order.filter((row) => originOf(log, row) === 'model' && log.labels[row] !== null),
   );
+  /** The precision is of all rows that sure. It would not hold for a second, less sure batch alone. */
+  const offering = $derived(open.length > 0 && taken.length === 0);
   const found = $derived(
-    census && precision ? acceptableConfidence(census.audit, precision) : undefined,
+    offering && census && precision ? acceptableConfidence(census.audit, precision) : undefined,
   );
   const rows = $derived(
     open.filter((row) => {
-      const isSound = (queue.junk?.get(row)?.kind ?? 'duplicate') === 'duplicate';
+      const isSound = !isFlawed(queue.junk?.get(row));
       return (
         found && isSound && (census!.predictions.get(row)?.confidence ?? 0) >= found.confidence
       );
@@ -53,6 +56,11 @@
   <h2>Let it label the rest</h2>
   {#if open.length === 0}
     <p>No row is waiting for a label.</p>
+  {:else if !offering}
+    <p>
+      That leaves {plural(open.length, 'row')} for you. To try another precision, take its labels off
+      first.
+    </p>
   {:else}
     <label>
       Take its labels where at least
@@ -93,7 +101,7 @@
       <button disabled={counting.running} onclick={() => assessor.count()}>
         Run it over the file
       </button>
-    {:else if open.length > 0 && precision && !found && !counting.running && !assessor.scoring.running}
+    {:else if offering && precision && !found && !counting.running && !assessor.scoring.running}
       <MoreAudits {session} wanted={Math.max(fewestToShow(precision) - project.audit.size, 20)} />
     {/if}
     {#if log.last?.kind === 'bulk' || log.redoable?.kind === 'bulk'}<UndoButton {session} />{/if}

@@ -6,7 +6,6 @@
   import { toDataset } from '../../../data/dataset';
   import { wholeText } from '../../../data/item';
   import { plural, quoted } from '../../../data/table';
-  import { withAddition } from '../../../project/additions';
   import type { Intake } from '../../state/intake.svelte';
   import type { Session } from '../../state/session.svelte';
   import { Task } from '../../state/task.svelte';
@@ -32,9 +31,9 @@
   const { problem, notes } = $derived.by(() => {
     const review = reviewColumns(table, addition.choice);
     try {
-      const classes = withAddition(record, parts.source, addition).record.classes.slice(
-        record.classes.length,
-      );
+      const classes = session.project
+        .withRows(addition)
+        .record.classes.slice(record.classes.length);
       const repeats = toDataset(table, addition.choice).texts.filter((text) =>
         known.has(wholeText(text)),
       );
