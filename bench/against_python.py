@@ -59,10 +59,12 @@ def embeddings(model, scratch):
 def exports(model, scratch):
     texts = [{"text": text, "label": "abc"[at % 3]} for at, text in enumerate(TEXTS)]
     questions = [{**question, "answer": "AB"[at % 2]} for at, question in enumerate(QUESTIONS)]
+    several = [{**row, "label": ["a; b", "c", "(none)"][at % 3]} for at, row in enumerate(texts)]
     for learner in ("head", "finetune"):
         for kind, rows, items, flags in (
             ("texts", texts, TEXTS, []),
             ("chunks and a prefix", texts, TEXTS, ["--chunks", "--prefix", "query: "]),
+            ("several labels", several, TEXTS, ["--multi-label"]),
             ("questions", questions, QUESTIONS, []),
         ):
             out = scratch / "model"

@@ -15,7 +15,7 @@ export function piecesOf(text: string): { piece: string; word?: string }[] {
     SEGMENTER.segment(text.slice(0, CHARACTERS)),
     ({ segment, isWordLike }) => ({
       piece: segment,
-      word: isWordLike ? segment.toLowerCase() : undefined,
+      word: isWordLike && !/^\w$/.test(segment) ? segment.toLowerCase() : undefined,
     }),
   );
   return [...pieces, { piece: text.slice(CHARACTERS) }];

@@ -1,6 +1,6 @@
 /** What released versions wrote, through the built command. */
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -42,4 +42,29 @@ test('so does a locked one, with its passphrase', () => {
   expect(labelsOf(rowsFrom(['export', project], 'four words at least'))).toEqual(
     labelsOf(expected),
   );
+});
+
+test('so does one with several labels, a team, a merged class and a redo', () => {
+  const rows = rowsFrom(['export', released('project-format-1-team.winnow')]);
+  expect(
+    rows.map(({ label, label_source: source, flag }) => [label, source, flag].join('|')),
+  ).toEqual([
+    ...[
+      'billing|file|',
+      'billing; bug|person|',
+      '(none)|model|unclear',
+      'bug|person|',
+      'bug|person|',
+    ],
+    ...['request|person|', '|disputed|A: both?'],
+  ]);
+});
+
+test('a model of format 4, with a prefix and chunks, predicts as it did', () => {
+  writeFileSync(join(folder, 'in.csv'), 'text\ncrash error and refund');
+  const [row] = rowsFrom(['predict', 'in.csv', '--model', released('model-format-4')]);
+  expect([row.predicted_label, row.confidence]).toEqual([
+    'billing; bug',
+    expect.closeTo(0.772883, 3),
+  ]);
 });

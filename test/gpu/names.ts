@@ -34,6 +34,7 @@ export const CHECKS = {
   severalPasses: BOTH,
   dropoutGradient: BOTH,
   resumedTraining: BOTH,
+  severalLabels: BOTH,
   stockBaseline: ['webgpu'],
   flatMemory: BOTH,
   nonFiniteLoss: BOTH,

@@ -269,6 +269,7 @@ describe('past a limit', () => {
     ['unpacks to 2,000 MB', 'f.zip', () => claiming(2e9)],
     ['a.txt is damaged', 'f.zip', () => claiming(10)],
     ['packed too many times', 'f.gz', () => [1, 2, 3, 4].reduce((inner) => gzipSync(inner), CSV)],
+    ['JSON on line 1 is broken', 'f.json', () => '// A comment\n[{"text": "a"}]'],
     ['old Office file', 'f.xls', () => Buffer.from('d0cf11e0a1b11ae1', 'hex')],
   ])('%s (%s)', (reason, name, content) => expect(open(name, content())).rejects.toThrow(reason));
 

@@ -9,6 +9,13 @@ const isDeeperThan = (value: unknown, levels: number): boolean =>
   (Array.isArray(value) || isFields(value)) &&
   (levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1)));
 
+/** lossless-json builds a string a character at a time, which takes thirty times its size in memory. */
+function withCompactTexts(fields: Fields, line: string): Fields {
+  for (const [key, value] of Object.entries(JSON.parse(line) as Fields))
+    if (typeof value === 'string') fields[key] = value;
+  return fields;
+}
+
 function parseLine(text: string, line: number): Fields {
   let value: unknown;
   try {
@@ -21,7 +28,7 @@ function parseLine(text: string, line: number): Fields {
     });
   }
   if (isDeeperThan(value, LIMITS.nesting)) throw tooDeep(line);
-  if (isFields(value)) return value;
+  if (isFields(value)) return withCompactTexts(value, text);
   throw new Error(
     `Each line must be one JSON object, such as {"text": "..."}; line ${line} is not.`,
   );

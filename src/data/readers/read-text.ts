@@ -23,7 +23,7 @@ function kindOf(name: string, head: string): 'json' | 'jsonl' | 'delimited' {
     return namedJsonl || severalLines ? 'jsonl' : 'json';
   }
   if (namedJsonl) return 'jsonl';
-  const namedJson = /\.json$/i.test(name) && /^\s*[[{]/.test(head);
+  const namedJson = /\.json$/i.test(name) && /^\s*[[{/]/.test(head);
   return namedJson || /^\s*\[\s*"[^]*"\s*\]\s*$/.test(head) ? 'json' : 'delimited';
 }
 

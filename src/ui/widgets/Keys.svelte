@@ -28,7 +28,7 @@
 
 <svelte:window onkeydown={onShortcut(() => ({ '?': () => (open = true) }))} />
 
-<button class="link quiet" onclick={() => (open = true)}><kbd>?</kbd> Keys</button>
+<button class="link quiet" onclick={() => (open = true)}><kbd>?</kbd>Keys</button>
 {#if open}
   <Dialog title="Keys" onclose={() => (open = false)}>
     <div class="columns">

@@ -24,7 +24,11 @@
     tabindex="0"
     role="group"
     aria-label="Text"
-    class={{ question: isQuestion(text), compact, long: compact || whole.length > 400 }}
+    class={{
+      question: isQuestion(text),
+      compact,
+      long: compact || whole.length > 400 || /(\n.*){5}/.test(whole),
+    }}
   >
     <p dir="auto" data-testid="row-text">
       {#each pieces as { piece, word }, at (at)}{#if word && marked.includes(word)}<mark>

@@ -2,11 +2,12 @@
 import * as tf from '@tensorflow/tfjs';
 import { StockTrainer } from '../../../bench/stock-trainer';
 import { activeGpu } from '../../../src/compute/active';
-import { dot, range, rowOf } from '../../../src/compute/arrays';
+import { dot, mean, range, rowOf } from '../../../src/compute/arrays';
 import { Dense } from '../../../src/compute/dense';
 import { compute } from '../../../src/compute/memory';
 import { pack, planPasses } from '../../../src/compute/packing';
 import { Random } from '../../../src/compute/random';
+import { asYesOrNo, classProbabilities, unpaired } from '../../../src/models/head';
 import { readModel } from '../../../src/models/model';
 import { BERT_BASE, DEFAULT_MODEL, MPNET } from '../../../src/models/catalogue';
 import { fetchModel } from '../../../src/models/source';
@@ -207,4 +208,26 @@ export async function resumedTraining(tally, { load }) {
   ];
   tally.close('first steps', [unbroken.from, resumed.from, other.from], [0, 1, 0], 0);
   tally.close('weights', resumed.values, unbroken.values, 1e-7);
+}
+
+/** With several labels on a row, the loss is the mean binary cross-entropy of each pair's difference. */
+export async function severalLabels(tally, { load }) {
+  const { model, start, newTrainer } = await tinyBert(load);
+  const [hidden, random] = [model.config.hidden_size, new Random(0)];
+  const head = { headWeight: random.normals(6 * hidden, 0.3), headBias: random.normals(6, 0.3) };
+  const trainer = newTrainer({ ...start, head });
+  const [sets, sequences] = [
+    [[0, 2], [], [1]],
+    tickets(3, 1).flatMap(({ text }) => model.tokenizer.encodeItem(text)),
+  ];
+  const pooled = await compute(() => trainer.encoder.encode(pack(sequences)));
+  const { data } = await classProbabilities(
+    unpaired(head),
+    { data: pooled, rows: 3, columns: hidden },
+    true,
+  );
+  const losses = asYesOrNo(sets, 3).map((yes, at) => -Math.log(yes ? data[at] : 1 - data[at]));
+  const { loss } = await trainer.step({ sequences, labels: [0, 0, 1], sets });
+  tally.close('loss', [loss], [mean(losses)]);
+  trainer.dispose();
 }

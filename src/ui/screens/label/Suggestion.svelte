@@ -52,7 +52,7 @@
           : 'Suggestions start once the model has loaded.'}
     </p>
   {/if}
-  <button class="link" onclick={toggle}><kbd>H</kbd> {hidden ? 'Show' : 'Hide'}</button>
+  <button class="link" onclick={toggle}><kbd>H</kbd>{hidden ? 'Show' : 'Hide'}</button>
 </div>
 
 <style>

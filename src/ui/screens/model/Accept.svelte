@@ -87,9 +87,8 @@
       </p>
     {:else if census || project.audit.size === 0}
       <p>
-        The {plural(project.audit.size, 'audit row')} cannot show that. It takes at least {count(
-          fewestToShow(precision),
-        )} on which the model is sure and right.
+        Showing that takes at least {count(fewestToShow(precision))} audit rows on which the model is
+        sure and right. You have labelled {count(project.audit.size)} in all.
       </p>
     {/if}
     <TaskStatus task={counting} kept="" />

@@ -25,7 +25,7 @@
     ],
     settled: [
       'More labels are unlikely to help much.',
-      `The last quarter of them changed only ${percent(changed, 1)} of the predictions. Fine-tuning may still help.`,
+      `The last quarter of them changed ${changed > 0 ? `only ${percent(changed, 1)}` : 'none'} of the predictions. Fine-tuning may still help.`,
     ],
   });
   const points = $derived(

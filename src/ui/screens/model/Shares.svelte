@@ -23,6 +23,9 @@
   <section class="card" aria-label="Class shares">
     <h2>What is in the whole file?</h2>
     {#if census}
+      {#if census.audit.length < Math.max(20, classes.length)}<p>
+          With so few audit rows, one mistake moves a share a long way. Go by the ranges.
+        </p>{/if}
       <table>
         <thead><tr><th>Class</th><th>Share</th><th colspan="2">Likely between</th></tr></thead>
         <tbody>

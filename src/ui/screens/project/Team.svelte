@@ -78,7 +78,7 @@
     </div>
     <label>
       Team passphrase <input autocomplete="off" spellcheck="false" bind:value={passphrase} />
-      <span class="quiet">if the files are to be locked, or are</span>
+      <span class="quiet">optional: it locks the files, and opens them again</span>
     </label>
     <div class="row">
       <button disabled={task.running}>Split the project</button>
