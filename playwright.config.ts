@@ -2,8 +2,9 @@ import { defineConfig } from '@playwright/test';
 import { launchOptions } from './scripts/browser.js';
 
 export default defineConfig({
-  testDir: 'test',
-  testMatch: '{gpu,e2e}/*.spec.ts',
+  // The longest file comes first, so that neither worker ends alone.
+  projects: ['gpu', 'e2e'].map((name) => ({ name, testDir: `test/${name}` })),
+  testMatch: '*.spec.ts',
   forbidOnly: true,
   workers: 2,
   timeout: 300_000,

@@ -51,7 +51,10 @@ test('the whole job, on WebGPU', async ({ app, page, site }, { outputDir }) => {
     page.once('dialog', (dialog) => dialog.dismiss());
     await page.getByRole('link', { name: 'Winnow' }).click();
     await expect(page).toHaveURL(/model$/);
-    await app.button('Cancel').click();
+    await page
+      .getByRole('region', { name: 'Fine-tuning' })
+      .getByRole('button', { name: 'Cancel' })
+      .click();
     await app.sees('Cancelled.');
     await app.button(/Start (fine-tuning|again)/).click();
     await app.goTo('Label');

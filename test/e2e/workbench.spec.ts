@@ -115,6 +115,7 @@ test('the table is searched and filtered, and a selection or a lasso is labelled
   const topics = async () =>
     (await page.getByRole('grid').locator('[dir=auto]').allTextContents()).slice(0, 5).map(topicOf);
   await page.getByLabel('Search', { exact: true }).fill(TOPICS.request.join(' '));
+  await page.getByLabel('From').selectOption('no label yet');
   await app.button('Find by meaning').click();
   await expect.poll(topics).toEqual(Array(5).fill('request'));
   await app.button('Show all rows').click();

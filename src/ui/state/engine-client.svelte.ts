@@ -35,6 +35,8 @@ export class EngineClient {
     job: WatchedJob,
     work: (engine: Remote<Engine>, ...ticket: Ticket) => Promise<T>,
   ): Promise<T> {
+    // A job that was cancelled must not start a worker that nobody will close.
+    job.signal.throwIfAborted();
     if (!this.connection || this.connection.worker.stopped) this.connection = this.connect(job);
     const { worker, ready } = this.connection;
     await ready;

@@ -57,6 +57,7 @@ export class Explorer {
     private readonly pool: Pool,
     private readonly suggester: Suggester,
   ) {
+    this.classMap = project.classMap;
     const words = $derived(this.filters.words);
     const matching = $derived.by(() => {
       const patterns = patternsOf(words);

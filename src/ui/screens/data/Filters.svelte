@@ -7,7 +7,9 @@
   let { session }: { session: Session } = $props();
   const { project, explorer, pool } = $derived(session);
   const { filters, likeness } = $derived(explorer);
-  let typed = $derived(filters.words);
+  const { words } = $derived(filters);
+  /** It follows the words alone, so that another filter's change leaves what is being typed. */
+  let typed = $derived(words);
 
   const CONFIDENCES: [string, Filters['confidence']][] = [
     ['any', null],
