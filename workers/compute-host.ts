@@ -6,5 +6,6 @@ export const workerCompute: ComputeHost = {
     navigator.gpu
       ? Promise.resolve(navigator.gpu)
       : Promise.reject(new Error('This browser does not offer WebGPU.')),
-  wasmLocation,
+  // The dev server gives a bare path, which means nothing in a worker that started from a blob.
+  wasmLocation: new URL(wasmLocation, import.meta.url).href,
 };
