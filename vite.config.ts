@@ -1,13 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type UserConfig } from 'vite';
-import {
-  contentPolicy,
-  devModels,
-  installable,
-  samples,
-  wasmBesideBundle,
-  withoutOnnx,
-} from './scripts/vite-plugins.ts';
+import { contentPolicy, devModels, engine, installable, samples } from './scripts/vite-plugins.ts';
+import { ISOLATION } from './src/cli/host/isolation.ts';
 
 /** Tests and benchmarks have entries of their own, so that none of them ships. */
 const NODE_ENTRIES: Record<string, string> = {
@@ -21,12 +15,12 @@ const NODE_ENTRIES: Record<string, string> = {
 
 const browser = (): UserConfig => ({
   base: './',
-  worker: { format: 'es', plugins: () => [withoutOnnx()] },
+  worker: { format: 'es', plugins: engine },
 });
 
 /** One self-contained file, but for Dawn, which is native. */
 const node = (name: string): UserConfig => ({
-  plugins: [withoutOnnx(), wasmBesideBundle()],
+  plugins: engine(),
   publicDir: false,
   ssr: { noExternal: true, external: ['webgpu', '@playwright/test'] },
   build: {
@@ -39,8 +33,6 @@ const node = (name: string): UserConfig => ({
         entryFileNames: `${name}.js`,
         codeSplitting: false,
         banner: '#!/usr/bin/env node',
-        // tfjs's wasm loader is CommonJS. It wants this name, though it is given a full path.
-        intro: 'const __dirname = ".";',
       },
     },
   },
@@ -50,7 +42,7 @@ export default defineConfig(({ mode }): UserConfig => {
   if (mode in NODE_ENTRIES) return node(mode);
   if (mode === 'library') {
     const lib = { entry: 'src/ui/library.ts', formats: ['es' as const], fileName: 'winnow' };
-    return { plugins: [withoutOnnx()], publicDir: false, build: { outDir: 'dist/library', lib } };
+    return { plugins: engine(), publicDir: false, build: { outDir: 'dist/library', lib } };
   }
   if (mode === 'lab') {
     const build = { outDir: '../../dist/lab', emptyOutDir: true };
@@ -58,7 +50,8 @@ export default defineConfig(({ mode }): UserConfig => {
   }
   return {
     ...browser(),
-    plugins: [svelte(), withoutOnnx(), samples(), devModels(), contentPolicy(), installable()],
+    plugins: [svelte(), engine(), samples(), devModels(), contentPolicy(), installable()],
+    server: { headers: ISOLATION },
     optimizeDeps: { entries: ['index.html', 'workers/*.worker.ts'] },
     build: { outDir: 'dist/site' },
   };

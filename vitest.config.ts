@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
-import { withoutOnnx } from './scripts/vite-plugins.ts';
+import { engine } from './scripts/vite-plugins.ts';
 
 export default defineConfig({
-  plugins: [withoutOnnx()],
+  plugins: engine(),
   test: {
     include: ['test/unit/**/*.test.ts', 'test/cli/**/*.test.ts'],
     testTimeout: 120_000,

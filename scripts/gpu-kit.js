@@ -19,7 +19,7 @@ setUp(['bench', 'checks']);
 rmSync(KIT, { recursive: true, force: true });
 mkdirSync(KIT);
 const dawn = ['package.json', 'index.js', `dist/linux-${process.arch}`];
-const bundles = ['bench.js', 'checks.js', 'tfjs-backend-wasm-simd.wasm'];
+const bundles = ['bench.js', 'checks.js'];
 for (const path of [
   ...dawn.map((name) => `node_modules/webgpu/${name}`),
   ...bundles.map((name) => `dist/node/${name}`),

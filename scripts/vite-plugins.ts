@@ -1,16 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { emailSample } from './email-sample.ts';
-
-const require = createRequire(import.meta.url);
+import { simdBuilds } from './simd.ts';
 
 /**
  * @xenova/transformers' tokenizers import ONNX Runtime and Node's file system, to return tensors
  * and to fetch models. Winnow uses neither, so both imports are cut off where they start.
  */
-export function withoutOnnx(): Plugin {
+function withoutOnnx(): Plugin {
   const replacements: Record<string, string> = {
     'backends/onnx.js': 'export const ONNX = { Tensor: class {} };',
     'utils/hub.js': 'export const getModelJSON = undefined;',
@@ -23,18 +20,8 @@ export function withoutOnnx(): Plugin {
   };
 }
 
-export function wasmBesideBundle(): Plugin {
-  const fileName = 'tfjs-backend-wasm-simd.wasm';
-  return {
-    name: 'wasm-beside-bundle',
-    generateBundle(): void {
-      const source = readFileSync(
-        require.resolve(`@tensorflow/tfjs-backend-wasm/dist/${fileName}`),
-      );
-      this.emitFile({ type: 'asset', fileName, source });
-    },
-  };
-}
+/** What any bundle of the engine needs. */
+export const engine = (): Plugin[] => [withoutOnnx(), simdBuilds()];
 
 export function samples(): Plugin {
   const fileName = 'samples/emails.csv';

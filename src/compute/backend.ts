@@ -1,5 +1,4 @@
 /** Chooses and starts the backend, and can say why in a sentence. */
-import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import * as tf from '@tensorflow/tfjs-core';
 import { activeGpu, setActiveGpu } from './active';
@@ -7,6 +6,8 @@ import { checkKnownAnswer, chooseMatmulFamily } from './calibration';
 import { allowMemory } from './capacity';
 import { messageOf } from './faults';
 import { Gpu } from './gpu';
+import { HeapBackend } from './wasm/heap-backend';
+import type { StartThread } from './wasm/team';
 
 export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
 export type BackendChoice = (typeof BACKEND_CHOICES)[number];
@@ -15,8 +16,9 @@ export type BackendChoice = (typeof BACKEND_CHOICES)[number];
 export interface ComputeHost {
   /** Throws, with the reason, where there is no WebGPU. */
   webgpu(): Promise<GPU>;
-  /** Where tfjs's `tfjs-backend-wasm-simd.wasm` is. */
-  wasmLocation: string;
+  /** How many threads wasm may use. More than one needs `startThread`. */
+  threads: number;
+  startThread?: StartThread;
   /** In bytes, where the user has said how much memory Winnow may plan on. */
   memory?: number;
 }
@@ -26,16 +28,23 @@ export interface BackendInfo {
   adapter: string | null;
   /** Whether the adapter is a CPU posing as a GPU. */
   software: boolean;
+  /** How many threads run the kernels, on wasm. */
+  threads: number | null;
   reason: string;
 }
 
-const BACKEND_NAME = 'webgpu';
 const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|lavapipe|software|basic.render|warp/i;
 
 function describe({ info }: GPUAdapter): { adapter: string; software: boolean } {
   const parts = [info.vendor, info.architecture, info.description || info.device];
   const adapter = parts.filter(Boolean).join(' ') || 'unnamed adapter';
   return { adapter, software: info.isFallbackAdapter || SOFTWARE_ADAPTERS.test(parts.join()) };
+}
+
+async function install(name: BackendInfo['backend'], backend: tf.KernelBackend): Promise<void> {
+  if (tf.findBackendFactory(name)) tf.removeBackend(name);
+  tf.registerBackend(name, () => backend);
+  await tf.setBackend(name);
 }
 
 async function startWebgpu(host: ComputeHost, choice: BackendChoice): Promise<BackendInfo> {
@@ -50,9 +59,7 @@ async function startWebgpu(host: ComputeHost, choice: BackendChoice): Promise<Ba
     requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
   });
   const backend = new WebGPUBackend(device, found.info);
-  if (tf.findBackendFactory(BACKEND_NAME)) tf.removeBackend(BACKEND_NAME);
-  tf.registerBackend(BACKEND_NAME, () => backend);
-  await tf.setBackend(BACKEND_NAME);
+  await install('webgpu', backend);
   const gpu = new Gpu(backend);
   setActiveGpu(gpu);
   await checkKnownAnswer();
@@ -60,21 +67,15 @@ async function startWebgpu(host: ComputeHost, choice: BackendChoice): Promise<Ba
   const reason = software
     ? `WebGPU was asked for. Its adapter (${adapter}) is software, not a GPU, so it is slow.`
     : `WebGPU found ${adapter}.`;
-  return { backend: 'webgpu', adapter, software, reason };
+  return { backend: 'webgpu', adapter, software, threads: null, reason };
 }
 
 async function startWasm(host: ComputeHost, reason: string): Promise<BackendInfo> {
   stopBackend();
-  // Threads need cross-origin isolation, which a static host may not give.
-  tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
-  setWasmPaths({
-    'tfjs-backend-wasm.wasm': host.wasmLocation,
-    'tfjs-backend-wasm-simd.wasm': host.wasmLocation,
-    'tfjs-backend-wasm-threaded-simd.wasm': host.wasmLocation,
-  });
-  if (!(await tf.setBackend('wasm'))) throw new Error('The WebAssembly engine could not start.');
+  const backend = await HeapBackend.start(host.threads, host.startThread);
+  await install('wasm', backend);
   await checkKnownAnswer();
-  return { backend: 'wasm', adapter: null, software: false, reason };
+  return { backend: 'wasm', adapter: null, software: false, threads: backend.team.size, reason };
 }
 
 /** Call it before making any span. `auto` falls back to wasm; `webgpu` never does. */
@@ -90,8 +91,9 @@ export async function startBackend(host: ComputeHost, choice: BackendChoice): Pr
   }
 }
 
-/** Gives up the GPU, and with it every span that lives there. */
+/** Gives up the GPU or the threads, and with them every span. */
 export function stopBackend(): void {
   activeGpu()?.device.destroy();
   setActiveGpu(null);
+  if (tf.findBackendFactory('wasm')) tf.removeBackend('wasm');
 }

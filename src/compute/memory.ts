@@ -1,26 +1,17 @@
 /** Making, reading and freeing spans, the same way on both backends. */
 import { backend, engine, keep, tidy, type TensorContainer } from '@tensorflow/tfjs-core';
 import { activeGpu } from './active';
-import { deviceFault } from './faults';
-import { addressOf, floats, heapHasRoomFor, integers } from './heap';
+import { floats, integers } from './heap';
 import { wholeSpan, type Span } from './span';
 
 function create(length: number, values: Float32Array | Int32Array | null): Span {
   const dtype = values instanceof Int32Array ? 'int32' : 'float32';
-  const gpu = activeGpu();
-  if (!gpu && !heapHasRoomFor(length)) throw deviceFault('memory');
-  const shape = [length];
+  const [gpu, shape] = [activeGpu(), [length]];
   // Both backends take null for "leave it unset", though tfjs's types do not say so.
-  const dataId = backend().write((gpu ? values : null) as Float32Array, shape, dtype);
+  const dataId = backend().write(values as Float32Array, shape, dtype);
   const span = wholeSpan(engine().makeTensorFromTensorInfo({ dataId, shape, dtype }));
-  if (gpu) {
-    gpu.place(span);
-  } else if (addressOf(span) === 0) {
-    span.tensor.dispose();
-    throw deviceFault('memory');
-  } else if (values) {
-    (dtype === 'int32' ? integers(span) : floats(span)).set(values);
-  }
+  if (gpu) gpu.place(span);
+  else if (values) (dtype === 'int32' ? integers(span) : floats(span)).set(values);
   return span;
 }
 

@@ -1,4 +1,4 @@
-/** The same checks in Node, on Dawn. They need no network. */
+/** The same checks in Node, on Dawn. They need no network. Arguments choose checks or a backend by name. */
 import { fileURLToPath } from 'node:url';
 import { nodeCompute } from '../../src/cli/host/compute';
 import { readIfThere } from '../../src/cli/host/files';
@@ -8,8 +8,10 @@ import { cases, CHECKS } from './names';
 const reference = fileURLToPath(new URL('../..', import.meta.url)) + 'test/reference/';
 const load = (path) => readIfThere(reference + path);
 
+const isWanted = (names) => process.argv.slice(2).every((word) => names.includes(word));
+
 let [passed, failed] = [0, 0];
-for (const [name, backend] of cases(CHECKS)) {
+for (const [name, backend] of cases(CHECKS).filter(isWanted)) {
   const { adapter, worst, failures } = await runCheck(name, {
     backend,
     host: nodeCompute,

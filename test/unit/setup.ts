@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { expect } from 'vitest';
 import { modelSource } from '../../src/cli/host/cache';
 import { startBackend } from '../../src/compute/backend';
@@ -7,9 +6,7 @@ import { loadBase } from '../../src/training/learners';
 
 export const noGpu = {
   webgpu: () => Promise.reject(new Error('No WebGPU here.')),
-  wasmLocation: createRequire(import.meta.url).resolve(
-    '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm',
-  ),
+  threads: 1,
 };
 
 export const startWasm = () => startBackend(noGpu, 'wasm');

@@ -1,6 +1,13 @@
-import { fileURLToPath } from 'node:url';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
 import type { ComputeHost } from '../../compute/backend';
 import { messageOf } from '../../compute/faults';
+import { MOST_THREADS, type StartThread } from '../../compute/wasm/team';
+
+// Later versions have fused multiply-add without being asked.
+if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-relaxed-simd');
 
 /** Dawn shuts down when its entry object is collected, so one is kept for the life of the process. */
 let dawn: GPU | undefined;
@@ -16,9 +23,20 @@ async function startDawn(): Promise<GPU> {
   return gpu;
 }
 
+const startThread: StartThread = async (work, workerData) => {
+  const code = `const { workerData, parentPort } = require('node:worker_threads');
+    (${work})(workerData, () => parentPort.postMessage('ready'));`;
+  const worker = new Worker(code, { eval: true, workerData, execArgv: [] });
+  await once(worker, 'message');
+  worker.unref();
+  return () => void worker.terminate();
+};
+
 export const nodeCompute: ComputeHost = {
   webgpu: async () => (dawn ??= await startDawn()),
-  // The build puts it beside the bundle.
-  wasmLocation: fileURLToPath(new URL('./tfjs-backend-wasm-simd.wasm', import.meta.url)),
+  threads:
+    Math.floor(Number(process.env.WINNOW_THREADS)) ||
+    Math.min(availableParallelism(), MOST_THREADS),
+  startThread,
   memory: Number(process.env.WINNOW_MEMORY_GB) * 1e9 || undefined,
 };

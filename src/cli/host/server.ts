@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
+import { ISOLATION } from './isolation';
 import { modelRoutes } from './model-routes';
 
 /** The build puts it beside the bundle's folder. */
@@ -19,6 +20,7 @@ export async function serveSite(folder: string, port: number, model?: string): P
     } else if (!['GET', 'HEAD'].includes(request.method ?? '')) {
       response.writeHead(405, { allow: 'GET, HEAD' }).end();
     } else {
+      response.setHeaders(new Headers(ISOLATION));
       models(request, response, () => site(request, response));
     }
   });

@@ -1,41 +1,6 @@
-/** Activations and their slopes. GELU is the exact one, by Abramowitz and Stegun 7.1.26 and 7.1.28. */
+/** Activations and their slopes. GELU is the exact one, by Abramowitz and Stegun 7.1.26. */
 
 export type Activation = 'gelu' | 'relu';
-
-function normalCdf(x: number): number {
-  const z = Math.abs(x) * Math.SQRT1_2;
-  const high = 0.0001520143 + z * (0.0002765672 + z * 0.0000430638);
-  let power = 1 + z * (0.0705230784 + z * (0.0422820123 + z * (0.0092705272 + z * high)));
-  power *= power;
-  power *= power;
-  power *= power;
-  const tail = 0.5 / (power * power);
-  // Arithmetic in place of a branch on the sign, which the processor could not predict.
-  return tail + Number(x > 0) * (1 - 2 * tail);
-}
-
-/** Applies the activation to the first `count` values. */
-export function activate(kind: Activation, values: Float32Array, count: number): void {
-  if (kind === 'relu') for (let at = 0; at < count; at++) values[at] = Math.max(values[at], 0);
-  else for (let at = 0; at < count; at++) values[at] *= normalCdf(values[at]);
-}
-
-/** Multiplies the first `count` gradients by the activation's slope at its inputs. */
-export function applySlope(
-  kind: Activation,
-  gradients: Float32Array,
-  inputs: Float32Array,
-  count: number,
-): void {
-  if (kind === 'relu') {
-    for (let at = 0; at < count; at++) gradients[at] *= Number(inputs[at] > 0);
-    return;
-  }
-  for (let at = 0; at < count; at++) {
-    const x = inputs[at];
-    gradients[at] *= normalCdf(x) + x * 0.3989422804 * Math.exp(-0.5 * x * x);
-  }
-}
 
 export const ACTIVATION_WGSL: Record<Activation, string> = {
   relu: `

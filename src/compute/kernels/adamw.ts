@@ -3,8 +3,8 @@
  * AdaX (Li et al. 2020) is the same update with other scalars: its squares grow and never decay.
  */
 import { kernel } from '../active';
-import { dot, sum } from '../arrays';
-import { floats } from '../heap';
+import { sum } from '../arrays';
+import { floats, runSimd } from '../heap';
 import { forEachIndex } from '../shader';
 import type { Span } from '../span';
 
@@ -45,7 +45,13 @@ export const sumSquares = kernel<{ values: Span; partialSums: Span }>({
         ),
     }),
   wasm({ values, partialSums }) {
-    floats(partialSums).fill(0)[0] = dot(floats(values), floats(values));
+    const [count, share] = [values.length / 4, Math.ceil(values.length / 4 / PARTIAL_SUMS)];
+    runSimd('sumSquares', { count: PARTIAL_SUMS, each: 4 * share }, [
+      values,
+      partialSums,
+      count,
+      share,
+    ]);
   },
 });
 
@@ -137,19 +143,11 @@ export const adamw = kernel<AdamwArgs>({
   },
   wasm(args) {
     const { kept, taken, stepSize, correction, epsilon, shrink, clipNorm } = stepScalars(args);
-    const [values, gradients] = [floats(args.values), floats(args.gradients)];
-    const [means, squares] = [floats(args.means), floats(args.squares)];
+    const { values, gradients, means, squares } = args;
     const clip = Math.min(1, clipNorm / (floats(args.norm)[0] + 1e-6));
-    const { decayed } = args;
-    for (let at = 0; at < values.length; at++) {
-      const gradient = gradients[at] * clip;
-      const mean = BETA_1 * means[at] + (1 - BETA_1) * gradient;
-      const square = kept * squares[at] + taken * gradient * gradient;
-      const change = (stepSize * mean) / (Math.sqrt(square) * correction + epsilon);
-      values[at] = values[at] * (at < decayed ? shrink : 1) - change;
-      means[at] = mean;
-      squares[at] = square;
-    }
-    gradients.fill(0);
+    runSimd('adamw', { count: values.length / 4, each: 16 }, [
+      ...[values, gradients, means, squares, args.decayed / 4, clip],
+      ...[BETA_1, kept, taken, stepSize, correction, epsilon, shrink],
+    ]);
   },
 });

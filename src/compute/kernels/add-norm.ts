@@ -1,8 +1,8 @@
 /** out = layerNorm(dropout(x) + residual), forward and backward. A workgroup takes a row. */
 import { kernel } from '../active';
-import { floats } from '../heap';
+import { runSimd } from '../heap';
 import type { Span } from '../span';
-import { DROPOUT_WGSL, dropoutFactor, type Dropout } from './dropout';
+import { DROPOUT_WGSL, type Dropout } from './dropout';
 
 interface NormArgs {
   scale: Span;
@@ -76,27 +76,11 @@ export const addNorm = kernel<AddNormArgs>({
             out[at] = x[at] * scale[column] + shift[column];`)}`),
     });
   },
-  wasm(args) {
-    const { rows, columns, dropout } = args;
-    const [x, scale, shift, out] = [args.x, args.scale, args.shift, args.out].map(floats);
-    const residual = args.residual && floats(args.residual);
-    const inverseDeviations = floats(args.inverseDeviations);
-    for (let row = 0; row < rows; row++) {
-      const [start, end] = [row * columns, (row + 1) * columns];
-      let total = 0;
-      for (let at = start; at < end; at++) {
-        x[at] = x[at] * dropoutFactor(dropout, at) + (residual ? residual[at] : 0);
-        total += x[at];
-      }
-      const mean = total / columns;
-      let squares = 0;
-      for (let at = start; at < end; at++) squares += (x[at] - mean) * (x[at] - mean);
-      const inverse = (inverseDeviations[row] = 1 / Math.sqrt(squares / columns + args.epsilon));
-      for (let at = start; at < end; at++) {
-        x[at] = (x[at] - mean) * inverse;
-        out[at] = x[at] * scale[at - start] + shift[at - start];
-      }
-    }
+  wasm({ x, residual, scale, shift, out, inverseDeviations, rows, columns, epsilon, dropout }) {
+    runSimd('addNorm', { count: rows, each: 3 * columns }, [
+      ...[x, residual, scale, shift, out, inverseDeviations],
+      ...[columns, epsilon, dropout.seed, dropout.threshold],
+    ]);
   },
 });
 
@@ -120,24 +104,10 @@ export const addNormBackward = kernel<AddNormBackwardArgs>({
             ${xGradient ? 'xGradient[at] = gradient[at] * dropoutFactor(at);' : ''}`)}`),
     });
   },
-  wasm(args) {
-    const { rows, columns, dropout } = args;
-    const [standardised, scale] = [floats(args.standardised), floats(args.scale)];
-    const [gradient, inverseDeviations] = [floats(args.gradient), floats(args.inverseDeviations)];
-    const xGradient = args.xGradient && floats(args.xGradient);
-    for (let row = 0; row < rows; row++) {
-      const [start, end] = [row * columns, (row + 1) * columns];
-      let [total, aligned] = [0, 0];
-      for (let at = start; at < end; at++) {
-        gradient[at] *= scale[at - start];
-        total += gradient[at];
-        aligned += gradient[at] * standardised[at];
-      }
-      for (let at = start; at < end; at++) {
-        const centred = gradient[at] - (total + standardised[at] * aligned) / columns;
-        gradient[at] = centred * inverseDeviations[row];
-        if (xGradient) xGradient[at] = gradient[at] * dropoutFactor(dropout, at);
-      }
-    }
+  wasm({ standardised, scale, inverseDeviations, gradient, xGradient, rows, columns, dropout }) {
+    runSimd('addNormBackward', { count: rows, each: 3 * columns }, [
+      ...[standardised, scale, inverseDeviations, gradient, xGradient],
+      ...[columns, dropout.seed, dropout.threshold],
+    ]);
   },
 });

@@ -26,12 +26,6 @@ export function slidingReach(window: number, globals: number): Record<'local' | 
 export const DISTANCE_BUCKETS = 32;
 
 /** T5's buckets (Raffel et al. 2020): on each side, eight exact ones, then two for each doubling. */
-export function bucketOf(ahead: number): number {
-  const distance = Math.abs(ahead);
-  const size = distance < 8 ? distance : Math.min(15, 33 - Math.clz32(distance ** 2));
-  return size + (ahead > 0 ? DISTANCE_BUCKETS / 2 : 0);
-}
-
 export const BUCKET_WGSL = `
   fn bucketOf(query: u32, key: u32) -> u32 {
     let apart = max(query, key) - min(query, key);

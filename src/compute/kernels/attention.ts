@@ -1,8 +1,9 @@
 /** Self-attention within each packed sequence, with dropout on the probabilities. */
 import { kernel } from '../active';
-import { floats } from '../heap';
-import { allocate, scoped } from '../memory';
-import { DISTANCE_BUCKETS } from './attention-reach';
+import { runSimd } from '../heap';
+import { allocate, scoped, upload } from '../memory';
+import type { Span } from '../span';
+import { DISTANCE_BUCKETS, FULL_REACH } from './attention-reach';
 import {
   backwardPrograms,
   distanceProgram,
@@ -10,69 +11,22 @@ import {
   type AttentionArgs,
   type AttentionBackwardArgs,
 } from './attention-shader';
-import { forEachTile } from './attention-tile';
 import { addColumnSums } from './column-sum';
 
-function portableForward(args: AttentionArgs): void {
-  const scale = args.headSize ** -0.5;
-  forEachTile(args, 1, (tile, [square]) => {
-    const [rows, columns] = [tile.tokens.queries.length, tile.tokens.keys.length];
-    tile.score(square);
-    const [scores, logSums] = [floats(square), floats(args.logSums)];
-    for (let query = 0; query < rows; query++) {
-      const [start, end] = [query * columns, (query + 1) * columns];
-      let peak = -Infinity;
-      let total = 0;
-      for (let at = start; at < end; at++) if (scores[at] > peak) peak = scores[at];
-      for (let at = start; at < end; at++) {
-        total += scores[at] = Math.exp((scores[at] - peak) * scale);
-      }
-      logSums[tile.cell(query)] = peak * scale + Math.log(total);
-      for (let at = start; at < end; at++) scores[at] *= tile.kept(query, at - start) / total;
-    }
-    tile.mix(square, tile.roles(args.qkv)[2], tile.strip(args.context));
-  });
-}
-
-function portableBackward(args: AttentionBackwardArgs): void {
-  const scale = args.headSize ** -0.5;
-  floats(args.qkvGradient).fill(0, 0, 3 * args.batch.tokens * args.heads * args.headSize);
-  forEachTile(args, 4, (tile, squares) => {
-    const [rows, columns] = [tile.tokens.queries.length, tile.tokens.keys.length];
-    const [scoreSquare, pullSquare, flippedShares, flippedPulls] = squares;
-    const [queries, keys, values] = tile.roles(args.qkv);
-    const upstream = tile.strip(args.contextGradient);
-    tile.score(scoreSquare);
-    tile.compare(upstream, values, pullSquare);
-    const [scores, pulls, sharesByKey, pullsByKey] = squares.map(floats);
-    const logSums = floats(args.logSums);
-    const buckets = args.distanceGradient && floats(args.distanceGradient);
-    for (let query = 0; query < rows; query++) {
-      const logSum = logSums[tile.cell(query)];
-      let mean = 0;
-      for (let key = 0, at = query * columns; key < columns; key++, at++) {
-        const factor = tile.kept(query, key);
-        scores[at] = Math.exp(scores[at] * scale - logSum);
-        sharesByKey[key * rows + query] = scores[at] * factor;
-        pulls[at] *= factor;
-        mean += scores[at] * pulls[at];
-      }
-      for (let key = 0, at = query * columns; key < columns; key++, at++) {
-        const scoreGradient = scores[at] * (pulls[at] - mean);
-        if (buckets) buckets[tile.bucket(query, key)] += scoreGradient;
-        pullsByKey[key * rows + query] = pulls[at] = scoreGradient * scale;
-      }
-    }
-    const [queryGradient, keyGradient, valueGradient] = tile.roles(args.qkvGradient);
-    tile.mix(pullSquare, keys, queryGradient);
-    tile.mix(flippedPulls, queries, keyGradient, true);
-    tile.mix(flippedShares, upstream, valueGradient, true);
-  });
+function attendInSimd(args: AttentionArgs, context: Span, qkvGradient?: Span, parts?: Span): void {
+  const { qkv, logSums, batch, heads, headSize, dropout, distanceBias, reach = FULL_REACH } = args;
+  const each = (4 * batch.tokens * headSize) / batch.sequences;
+  runSimd('attention', { count: batch.sequences * heads, each }, [
+    ...[qkv, context, logSums, batch.starts, batch.room, heads, headSize],
+    ...[dropout.seed, dropout.threshold],
+    ...[reach.firstQuery, reach.endQuery, reach.window, reach.globals],
+    ...[distanceBias, qkvGradient, parts],
+  ]);
 }
 
 export const attention = kernel<AttentionArgs>({
   webgpu: (gpu, args) => gpu.run(forwardProgram(args)),
-  wasm: portableForward,
+  wasm: (args) => attendInSimd(args, args.context),
 });
 
 export const attentionBackward = kernel<AttentionBackwardArgs>({
@@ -89,5 +43,12 @@ export const attentionBackward = kernel<AttentionBackwardArgs>({
       gpu.run(distanceProgram(args, expected, values));
       addColumnSums({ values, out: distanceGradient, rows: batch.tokens, columns });
     }),
-  wasm: portableBackward,
+  wasm: (args) =>
+    scoped(() => {
+      const { distanceGradient: out, batch, heads } = args;
+      const [rows, columns] = [batch.sequences, DISTANCE_BUCKETS * heads];
+      const values = out && upload(new Float32Array(rows * columns));
+      attendInSimd(args, args.contextGradient, args.qkvGradient, values);
+      if (values) addColumnSums({ values, out, rows, columns });
+    }),
 });

@@ -1,6 +1,6 @@
 /** out[column] += the sum over rows of values (times weights): the gradient of a bias or a scale. */
 import { kernel } from '../active';
-import { floats } from '../heap';
+import { runSimd } from '../heap';
 import type { Span } from '../span';
 
 interface ColumnSumArgs {
@@ -36,14 +36,8 @@ export const addColumnSums = kernel<ColumnSumArgs>({
           out[id.x] += total;
         }`,
     }),
-  wasm(args) {
-    const { rows, columns } = args;
-    const [values, out] = [floats(args.values), floats(args.out)];
-    const weights = args.weights && floats(args.weights);
-    for (let row = 0, at = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++, at++) {
-        out[column] += weights ? values[at] * weights[at] : values[at];
-      }
-    }
+  wasm({ values, weights, out, rows, columns }) {
+    const bands = { count: Math.ceil(columns / 16), each: 16 * rows };
+    runSimd('addColumnSums', bands, [values, weights, out, rows, columns]);
   },
 });

@@ -1,43 +1,37 @@
 /** out = a b, with a bias, an addend and an activation or its slope applied on the way out. */
 import { kernel } from '../active';
-import { transposed } from '../arrays';
-import { floats, heapProduct } from '../heap';
-import { allocate, scoped } from '../memory';
-import type { Span } from '../span';
-import { activate, applySlope } from './activations';
+import { roundUp } from '../arrays';
+import { runSimd, threadCount } from '../heap';
 import { matmulProgram, type MatmulArgs } from './matmul-shader';
 
-/** The backend's own transposed products are ten times slower than transposing first. */
-function flipped(span: Span, rows: number, columns: number): Span {
-  const result = allocate(rows * columns);
-  transposed(floats(span), rows, columns, floats(result));
-  return result;
-}
+/** Larger tiles spend less on copying panels, up to what a core's cache holds. */
+const [TILE_ROWS, TILE_COLUMNS] = [256, 384];
+const SMALLEST_SIDE = 32;
 
-function addInto(target: Float32Array, start: number, addend: Float32Array, count: number): void {
-  for (let at = 0; at < count; at++) target[start + at] += addend[at];
-}
-
-function portableMatmul(args: MatmulArgs): void {
-  const { out, rows, inner, columns, bias, activation, preActivation, slopeAt } = args;
-  const count = rows * columns;
-  const a = args.transposeA ? flipped(args.a, inner, rows) : args.a;
-  const b = args.transposeB ? flipped(args.b, columns, inner) : args.b;
-  const product = args.accumulate ? allocate(count) : out;
-  heapProduct(a, b, product, rows, inner, columns);
-
-  const values = floats(out);
-  if (args.accumulate) addInto(values, 0, floats(product), count);
-  if (bias) {
-    const biases = floats(bias);
-    for (let row = 0; row < rows; row++) addInto(values, row * columns, biases, columns);
+/** Tiles of equal size, as large as leaves each thread the same number of them, or several. */
+function tilesOf(rows: number, columns: number): [tileRows: number, tileColumns: number] {
+  const threads = threadCount();
+  let [down, across] = [Math.ceil(rows / TILE_ROWS), Math.ceil(columns / TILE_COLUMNS)];
+  while (threads > 1 && down * across < 4 * threads && (down * across) % (2 * threads) > 0) {
+    if (Math.max(rows / down, columns / across) < 2 * SMALLEST_SIDE) break;
+    if (rows / down > columns / across) down++;
+    else across++;
   }
-  if (preActivation) floats(preActivation).set(values.subarray(0, count));
-  if (activation && slopeAt) applySlope(activation, values, floats(slopeAt), count);
-  else if (activation) activate(activation, values, count);
+  return [roundUp(rows / down, 4), roundUp(columns / across, 16)];
 }
 
 export const matmul = kernel<MatmulArgs>({
   webgpu: (gpu, args) => gpu.run(matmulProgram(args, gpu.matmulFamily)),
-  wasm: (args) => scoped(() => portableMatmul(args)),
+  wasm(args) {
+    const { a, b, out, rows, inner, columns, bias, preActivation, slopeAt } = args;
+    if (rows * columns === 0) return;
+    const [tileRows, tileColumns] = tilesOf(rows, columns);
+    const count = Math.ceil(rows / tileRows) * Math.ceil(columns / tileColumns);
+    const activation = [undefined, 'relu', 'gelu'].indexOf(args.activation);
+    runSimd('matmul', { count, each: inner * (tileRows + tileColumns) }, [
+      ...[a, b, out, rows, inner, columns, tileRows, tileColumns],
+      ...[args.transposeA, args.transposeB, args.accumulate],
+      ...[bias, activation, preActivation, slopeAt],
+    ]);
+  },
 });

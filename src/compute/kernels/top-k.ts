@@ -1,6 +1,6 @@
 /** The largest few values of each row, largest first. Of equal values, the earlier comes first. */
 import { kernel } from '../active';
-import { floats } from '../heap';
+import { runSimd } from '../heap';
 import { forEachIndex } from '../shader';
 import type { Span } from '../span';
 
@@ -41,22 +41,6 @@ export const topK = kernel<TopKArgs>({
         }`,
       ),
     }),
-  wasm({ values, out, rows, columns, k }) {
-    const [from, to] = [floats(values), floats(out).fill(LOWEST, 0, 2 * rows * k)];
-    for (let row = 0; row < rows; row++) {
-      const first = 2 * row * k;
-      const last = first + 2 * (k - 1);
-      for (let column = 0; column < columns; column++) {
-        const value = from[row * columns + column];
-        if (value <= to[last]) continue;
-        let at = last;
-        for (; at > first && to[at - 2] < value; at -= 2) {
-          to[at] = to[at - 2];
-          to[at + 1] = to[at - 1];
-        }
-        to[at] = value;
-        to[at + 1] = column;
-      }
-    }
-  },
+  wasm: ({ values, out, rows, columns, k }) =>
+    runSimd('topK', { count: rows, each: columns }, [values, out, columns, k, LOWEST]),
 });

@@ -1,0 +1,11 @@
+/**
+ * The hot kernels for machines with no GPU, in AssemblyScript; scripts/simd.ts compiles them. Each takes
+ * a range of its work, then the thread's scratch memory, then addresses and numbers. A missing span is 0.
+ */
+export { adamw, sumSquares } from './adamw';
+export { addNorm, addNormBackward } from './add-norm';
+export { attention, SCRATCH_FLOATS } from './attention';
+export { addColumnSums } from './column-sum';
+export { matmul } from './matmul';
+export { peak } from './peak';
+export { topK } from './top-k';
