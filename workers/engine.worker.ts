@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { projectEmbeddings, projectSnapshots } from '../src/project/browser-cache';
+import { browserNotebook, projectEmbeddings, projectSnapshots } from '../src/project/browser-cache';
 import { Engine } from '../src/project/engine';
 import { siteModelOf, webModel } from '../src/project/web-models';
 import { workerCompute } from './compute-host';
@@ -7,7 +7,7 @@ import './lifeline';
 
 expose(
   new Engine({
-    compute: workerCompute,
+    compute: { ...workerCompute, notebook: browserNotebook },
     siteModel: siteModelOf,
     model: webModel,
     embeddings: projectEmbeddings,

@@ -10,14 +10,14 @@ import { CARD_MARK } from '../models/model-card';
 import { fetchModel } from '../models/source';
 import { lengthText, type Lengths } from '../reports/length-text';
 import { loadBase, type Base } from '../training/learners';
-import { embeddingFiles, modelName, modelSource } from './host/cache';
+import { embeddingFiles, modelName, modelSource, notebookFiles } from './host/cache';
 import { nodeCompute } from './host/compute';
 import { writeWhole } from './host/files';
 import { say, terminalJob } from './host/terminal';
 import type { ComputeOptions, EncoderOptions } from './options';
 
 export async function startCompute({ backend }: Pick<ComputeOptions, 'backend'>): Promise<void> {
-  const info = await startBackend(nodeCompute, backend);
+  const info = await startBackend({ ...nodeCompute, notebook: notebookFiles }, backend);
   say(`Running on ${info.backend}. ${info.reason}`);
 }
 

@@ -2,7 +2,7 @@
 import { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import * as tf from '@tensorflow/tfjs-core';
 import { activeGpu, setActiveGpu } from './active';
-import { checkKnownAnswer, chooseMatmulFamily } from './calibration';
+import { checkKnownAnswer, chooseMatmuls, type Notebook } from './calibration';
 import { allowMemory } from './capacity';
 import { messageOf } from './faults';
 import { Gpu } from './gpu';
@@ -19,6 +19,8 @@ export interface ComputeHost {
   /** How many threads wasm may use. More than one needs `startThread`. */
   threads: number;
   startThread?: StartThread;
+  /** Without one, a GPU's matmuls are timed at every start. */
+  notebook?: Notebook;
   /** In bytes, where the user has said how much memory Winnow may plan on. */
   memory?: number;
 }
@@ -33,6 +35,7 @@ export interface BackendInfo {
   reason: string;
 }
 
+const WELCOME_FEATURES = ['shader-f16', 'subgroups', 'timestamp-query'] as GPUFeatureName[];
 const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|lavapipe|software|basic.render|warp/i;
 
 function describe({ info }: GPUAdapter): { adapter: string; software: boolean } {
@@ -56,14 +59,14 @@ async function startWebgpu(host: ComputeHost, choice: BackendChoice): Promise<Ba
   }
   const { maxBufferSize, maxStorageBufferBindingSize } = found.limits;
   const device = await found.requestDevice({
+    requiredFeatures: WELCOME_FEATURES.filter((feature) => found.features.has(feature)),
     requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
   });
   const backend = new WebGPUBackend(device, found.info);
   await install('webgpu', backend);
   const gpu = new Gpu(backend);
   setActiveGpu(gpu);
-  await checkKnownAnswer();
-  await chooseMatmulFamily(gpu);
+  await chooseMatmuls(gpu, { adapter, software }, host.notebook);
   const reason = software
     ? `WebGPU was asked for. Its adapter (${adapter}) is software, not a GPU, so it is slow.`
     : `WebGPU found ${adapter}.`;

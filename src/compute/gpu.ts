@@ -5,12 +5,19 @@
  */
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { deviceFault, messageOf } from './faults';
-import { bindingsOf, shaderText, uniformBytes, type Program } from './shader';
+import {
+  familiesOn,
+  onlyFamily,
+  type MatmulChoice,
+  type MatmulFamily,
+} from './kernels/matmul-families';
+import { Pipelines, serialOf, UNIFORM_SLOT_BYTES } from './pipelines';
+import { bindingsOf, type Program } from './shader';
 import type { Span } from './span';
 
 interface BackendInternals extends Pick<
   WebGPUBackend,
-  'device' | 'uploadToGPU' | 'getBufferData' | 'ensureCommandEncoderReady' | 'endComputePassEncoder'
+  'device' | 'uploadToGPU' | 'ensureCommandEncoderReady' | 'endComputePassEncoder'
 > {
   commandEncoder: GPUCommandEncoder;
   computePassEncoder: GPUComputePassEncoder | null;
@@ -24,20 +31,28 @@ interface BackendInternals extends Pick<
   submitQueue(): void;
 }
 
-const DISPATCHES_PER_SUBMISSION = 32;
-const UNIFORM_SLOT_BYTES = 256;
+/** A submission ends at either limit. The GPU then starts early, and the page's frames get their turn. */
+const DISPATCHES_PER_SUBMISSION = 48;
+const SECONDS_PER_SUBMISSION = 0.008;
+const SLOT_WORDS = UNIFORM_SLOT_BYTES / 4;
 const ERROR_FILTERS = ['internal', 'validation', 'out-of-memory'] as const;
 
-export type MatmulFamily = 'registers' | 'workgroup';
-
 export class Gpu {
-  matmulFamily: MatmulFamily = 'workgroup';
+  matmulChoice: MatmulChoice = onlyFamily('workgroup');
+  /** Of a matmul, as measured when the families were chosen. */
+  flops = 1e9;
+  /** While it is set, each dispatch has a pass of its own, with these timestamps. */
+  timestamps: ((program: Program) => GPUComputePassTimestampWrites) | undefined;
   readonly device: GPUDevice;
   private readonly backend: BackendInternals;
-  private readonly pipelines = new Map<string, GPUComputePipeline>();
+  private readonly pipelines: Pipelines;
   private readonly uniforms: GPUBuffer;
+  private readonly words = new Uint32Array(DISPATCHES_PER_SUBMISSION * SLOT_WORDS);
+  private readonly reals = new Float32Array(this.words.buffer);
   private readonly largestBuffer: number;
   private slot = 0;
+  private operations = 0;
+  private rehearsal: Promise<boolean>[] | undefined;
   private fault: Error | null = null;
 
   constructor(backend: WebGPUBackend) {
@@ -47,32 +62,68 @@ export class Gpu {
     this.watchForErrors();
     void this.device.lost.then(({ message }) => (this.fault ??= deviceFault('lost', message)));
     this.uniforms = this.backend.bufferManager.acquireBuffer(
-      DISPATCHES_PER_SUBMISSION * UNIFORM_SLOT_BYTES,
+      this.words.byteLength,
       GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
     );
+    this.pipelines = new Pipelines(this.device, this.uniforms);
+  }
+
+  /** Those that this device can run in full precision. */
+  get matmulFamilies(): MatmulFamily[] {
+    return familiesOn(this.device, 'exact');
+  }
+
+  /** The family for large products. Setting it sets the family for all. */
+  get matmulFamily(): MatmulFamily {
+    return this.matmulChoice.large.exact;
+  }
+
+  set matmulFamily(family: MatmulFamily) {
+    this.matmulChoice = onlyFamily(family);
+  }
+
+  get isRehearsing(): boolean {
+    return !!this.rehearsal;
   }
 
   run(program: Program): void {
-    const bindings = bindingsOf(program);
-    const key = `${program.key}(${bindings.map(({ name }) => name).join()})`;
-    const pipeline = this.pipelines.get(key) ?? this.compile(key, program);
-    const offset = this.slot * UNIFORM_SLOT_BYTES;
-    this.device.queue.writeBuffer(this.uniforms, offset, uniformBytes(program));
-    const resources = [
-      { buffer: this.uniforms, offset, size: UNIFORM_SLOT_BYTES },
-      ...bindings.map(({ span }) => this.place(span)),
-    ];
-    const bindGroup = this.device.createBindGroup({
-      layout: pipeline.getBindGroupLayout(0),
-      entries: resources.map((resource, binding) => ({ binding, resource })),
-    });
-    this.backend.ensureCommandEncoderReady();
-    const pass = (this.backend.computePassEncoder ??=
-      this.backend.commandEncoder.beginComputePass());
+    if (this.rehearsal) return void this.rehearsal.push(this.pipelines.prepare(program));
+    const places = bindingsOf(program).map(({ span }) => this.place(span));
+    const [pipeline, bindGroup] = this.pipelines.get(program, places);
+    let word = this.slot * SLOT_WORDS;
+    for (const name in program.integers) this.words[word++] = program.integers[name];
+    for (const name in program.floats) this.reals[word++] = program.floats[name];
+    const { backend } = this;
+    backend.ensureCommandEncoderReady();
+    const timestampWrites = this.timestamps?.(program);
+    if (timestampWrites) backend.endComputePassEncoder();
+    const pass = (backend.computePassEncoder ??= backend.commandEncoder.beginComputePass(
+      timestampWrites && { timestampWrites },
+    ));
     pass.setPipeline(pipeline);
-    pass.setBindGroup(0, bindGroup);
+    pass.setBindGroup(0, bindGroup, [this.slot * UNIFORM_SLOT_BYTES]);
     pass.dispatchWorkgroups(program.workgroups[0], program.workgroups[1] ?? 1);
-    if (++this.slot === DISPATCHES_PER_SUBMISSION) this.submit();
+    this.operations += program.operations ?? 0;
+    const isLong = this.operations > this.flops * SECONDS_PER_SUBMISSION;
+    if (++this.slot === DISPATCHES_PER_SUBMISSION || isLong) this.submit();
+  }
+
+  /** Compiles what `work` would run, in the background, and runs none of it. True if all of it compiles. */
+  async rehearse(work: () => void): Promise<boolean> {
+    const pending: Promise<boolean>[] = (this.rehearsal = []);
+    try {
+      work();
+    } finally {
+      this.rehearsal = undefined;
+    }
+    return (await Promise.all(pending)).every(Boolean);
+  }
+
+  /** Adds commands of another kind, after those so far. */
+  encode(commands: (encoder: GPUCommandEncoder) => void): void {
+    this.backend.ensureCommandEncoderReady();
+    this.backend.endComputePassEncoder();
+    commands(this.backend.commandEncoder);
   }
 
   /** Gives the span its buffer, uploading its values if they are still on the host. */
@@ -94,11 +145,19 @@ export class Gpu {
   /** A faulty device returns zeros without complaint, so every read also collects its errors. */
   async read(span: Span): Promise<Float32Array> {
     if (this.fault) throw this.fault;
-    const reading = this.backend.getBufferData(this.place(span).buffer);
+    const { buffer, offset = 0 } = this.place(span);
+    const size = 4 * span.length;
+    const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+    const staging = this.device.createBuffer({ size, usage });
+    this.encode((encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
+    this.submit();
+    // The next step then draws the same buffers in the same order, and finds its bind groups made.
+    for (const free of this.backend.bufferManager.freeBuffers.values())
+      free.sort((a, b) => serialOf(b) - serialOf(a));
+    const reading = staging.mapAsync(GPUMapMode.READ).then(() => staging.getMappedRange().slice(0));
     const [[outcome]] = await Promise.all([Promise.allSettled([reading]), this.collectErrors()]);
-    if (outcome.status === 'fulfilled' && !this.fault) {
-      return new Float32Array(outcome.value, 4 * span.offset, span.length);
-    }
+    staging.destroy();
+    if (outcome.status === 'fulfilled' && !this.fault) return new Float32Array(outcome.value);
     const reason = outcome.status === 'rejected' ? messageOf(outcome.reason) : '';
     throw (this.fault ??= deviceFault('lost', reason));
   }
@@ -106,6 +165,7 @@ export class Gpu {
   /** Destroys pooled buffers that no tensor holds, which tfjs never does. */
   trimPool(): void {
     this.submit();
+    this.pipelines.forgetBindGroups();
     const pool = this.backend.bufferManager;
     for (const buffers of pool.freeBuffers.values()) {
       for (const buffer of buffers.splice(0)) {
@@ -116,29 +176,11 @@ export class Gpu {
     }
   }
 
+  /** A submission's uniforms are written here, so tfjs's own ops must not run between a dispatch and this. */
   private submit(): void {
-    this.backend.ensureCommandEncoderReady();
-    this.backend.endComputePassEncoder();
-    this.backend.submitQueue();
-    this.slot = 0;
-  }
-
-  private compile(key: string, program: Program): GPUComputePipeline {
-    const types: GPUBufferBindingType[] = [
-      'uniform',
-      ...bindingsOf(program).map(({ writable }) => (writable ? 'storage' : 'read-only-storage')),
-    ];
-    const visibility = GPUShaderStage.COMPUTE;
-    const layout = this.device.createBindGroupLayout({
-      entries: types.map((type, binding) => ({ binding, visibility, buffer: { type } })),
-    });
-    const pipeline = this.device.createComputePipeline({
-      label: key,
-      layout: this.device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-      compute: { module: this.device.createShaderModule({ code: shaderText(program) }) },
-    });
-    this.pipelines.set(key, pipeline);
-    return pipeline;
+    this.device.queue.writeBuffer(this.uniforms, 0, this.words, 0, this.slot * SLOT_WORDS);
+    this.encode(() => this.backend.submitQueue());
+    this.slot = this.operations = 0;
   }
 
   private watchForErrors(): void {

@@ -21,6 +21,8 @@ type SimdKernel =
 /** Less work than this, in floats read or written, is done before another thread has woken. */
 const FLOATS_FOR_A_THREAD = 2 ** 14;
 
+let watcher: ((kernel: string, ms: number) => void) | undefined;
+
 const heapBackend = (): HeapBackend => backend() as HeapBackend;
 
 function addressOf({ tensor, offset }: Span): number {
@@ -44,5 +46,13 @@ export function runSimd(
   args: (Span | number | boolean | undefined)[],
 ): void {
   const numbers = args.map((arg) => (typeof arg === 'object' ? addressOf(arg) : Number(arg ?? 0)));
+  const started = watcher ? performance.now() : 0;
   heapBackend().team.run(kernel, count, Math.ceil(FLOATS_FOR_A_THREAD / each), numbers);
+  watcher?.(kernel, performance.now() - started);
+}
+
+/** Tells `note` the time of each kernel that runs during `work`. */
+export async function watchSimd(work: () => Promise<unknown>, note: typeof watcher): Promise<void> {
+  watcher = note;
+  await work().finally(() => (watcher = undefined));
 }

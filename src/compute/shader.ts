@@ -5,7 +5,7 @@ type Bindings = Record<string, Span | undefined>;
 
 /** One dispatch. Declarations for its bindings and its uniforms (`u.name`) are written for it. */
 export interface Program {
-  /** With the names of the bindings, this must determine the text that `source` returns. */
+  /** With the names of the bindings, this must determine the text of `source`. A profile lists it up to any colon. */
   key: string;
   /** Bindings that are undefined are left out. */
   inputs: Bindings;
@@ -15,6 +15,10 @@ export interface Program {
   integers: Record<string, number>;
   floats?: Record<string, number>;
   workgroups: [number, number?];
+  /** Floating-point operations, where they are many. */
+  operations?: number;
+  /** A WGSL extension that it needs. */
+  extension?: 'f16' | 'subgroups';
   source: () => string;
 }
 
@@ -25,9 +29,14 @@ export interface Binding {
 }
 
 export function bindingsOf({ inputs, outputs }: Program): Binding[] {
-  const present = (bindings: Bindings, writable: boolean): Binding[] =>
-    Object.entries(bindings).flatMap(([name, span]) => (span ? [{ name, span, writable }] : []));
-  return [...present(inputs, false), ...present(outputs, true)];
+  const bindings: Binding[] = [];
+  for (const group of [inputs, outputs]) {
+    for (const name in group) {
+      const span = group[name];
+      if (span) bindings.push({ name, span, writable: group === outputs });
+    }
+  }
+  return bindings;
 }
 
 export function shaderText(program: Program): string {
@@ -40,18 +49,11 @@ export function shaderText(program: Program): string {
     const access = writable ? 'read_write' : 'read';
     return `@group(0) @binding(${at + 1}) var<storage, ${access}> ${name}: array<${element}>;`;
   });
-  return `struct Uniforms { ${fields.join(', ')} }
+  return `${program.extension ? `enable ${program.extension};` : ''}
+    struct Uniforms { ${fields.join(', ')} }
     @group(0) @binding(0) var<uniform> u: Uniforms;
     ${declarations.join('\n')}
     ${program.source()}`;
-}
-
-export function uniformBytes({ integers, floats = {} }: Program): ArrayBuffer {
-  const [whole, real] = [Object.values(integers), Object.values(floats)];
-  const bytes = new ArrayBuffer(4 * (whole.length + real.length));
-  new Uint32Array(bytes).set(whole);
-  new Float32Array(bytes).set(real, whole.length);
-  return bytes;
 }
 
 /** Unrolls a loop in shader text, which keeps its values in registers on every compiler. */

@@ -15,6 +15,8 @@ export interface Network {
   weights: EncoderWeights;
   /** The mean by default. With a pooler among the weights, always the first token. */
   pooling?: Pooling;
+  /** Lets a GPU multiply in f16, where that is faster. It is for embeddings, never for training. */
+  rough?: boolean;
 }
 
 /** What is trained, and how much is kept for the backward pass. */
@@ -118,7 +120,8 @@ export class Encoder {
   /** As in `transformers`, a Longformer's first token is global only under a classification head. */
   private passOf(batch: Packed, random: Random | undefined): Pass {
     const distances = this.distances && { block: this.distances, frozen: !this.trainsAll };
-    return { config: this.config, batch, random, distances, globals: this.pooler ? 1 : 0 };
+    const { config, rough } = this.network;
+    return { config, rough, batch, random, distances, globals: this.pooler ? 1 : 0 };
   }
 
   private statesAfter(pass: Pass, layers: number): Span {

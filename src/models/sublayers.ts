@@ -36,6 +36,7 @@ export interface Pass {
   batch: Packed;
   /** Where there is dropout, it seeds that. */
   random?: Random;
+  rough?: boolean;
   /** Under a sliding window, how many of a text's first tokens see it all, and are seen by all. */
   globals: number;
   /** A frozen bias has no gradient. */
@@ -135,7 +136,7 @@ function reachesOf({ config, globals }: Pass, layer: number): ['qkv' | 'global',
 type Dropouts = Record<'scores' | 'projection' | 'output', Dropout>;
 
 function attend(pass: Pass, block: Layer, layer: number, dropouts: Dropouts, input: Span): Traced {
-  const { batch, config, distances } = pass;
+  const { batch, config, distances, rough } = pass;
   const { hidden_size: hidden, num_attention_heads: heads } = config;
   const shared = {
     context: activations(pass, hidden),
@@ -148,13 +149,13 @@ function attend(pass: Pass, block: Layer, layer: number, dropouts: Dropouts, inp
   };
   const parts = reachesOf(pass, layer).map(([name, reach]) => {
     const dense = new Dense(block, name);
-    const saved = { ...shared, reach, qkv: dense.forward(input, batch.tokens) };
+    const saved = { ...shared, reach, qkv: dense.forward(input, batch.tokens, { rough }) };
     attention(saved);
     return { dense, saved };
   });
   const project = new Dense(block, 'project');
   const norm = normalise(pass, block, 'attention', {
-    x: project.forward(shared.context, batch.tokens),
+    x: project.forward(shared.context, batch.tokens, { rough }),
     residual: input,
     dropout: dropouts.projection,
   });
@@ -177,12 +178,16 @@ function attend(pass: Pass, block: Layer, layer: number, dropouts: Dropouts, inp
 }
 
 function feedForward(pass: Pass, block: Layer, dropout: Dropout, input: Span): Traced {
-  const { batch, config } = pass;
+  const { batch, config, rough } = pass;
   const [expand, contract] = [new Dense(block, 'expand'), new Dense(block, 'contract')];
   const preActivation = pass.random && activations(pass, config.intermediate_size);
-  const expanded = expand.forward(input, batch.tokens, { activation: 'gelu', preActivation });
+  const expanded = expand.forward(input, batch.tokens, {
+    activation: 'gelu',
+    preActivation,
+    rough,
+  });
   const norm = normalise(pass, block, 'output', {
-    x: contract.forward(expanded, batch.tokens),
+    x: contract.forward(expanded, batch.tokens, { rough }),
     residual: input,
     dropout,
   });

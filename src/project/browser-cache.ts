@@ -1,5 +1,6 @@
 /** What a browser keeps only to save time: downloads, and each project's embeddings and unfinished training. */
 import { Dexie, type Table } from 'dexie';
+import type { Notebook } from '../compute/calibration';
 import type { Shelf } from '../models/download';
 import type { EmbeddingStore } from '../training/embedder';
 import type { Snapshot, SnapshotStore } from '../training/snapshots';
@@ -104,6 +105,8 @@ export function browserShelf(prefix: string): Shelf {
     remove: (name) => downloads.delete(prefix + name).catch(ignore),
   };
 }
+
+export const browserNotebook: Notebook = browserShelf('measured:');
 
 /** In bytes. The embeddings are reckoned from their first entry. */
 export async function cachedBytes(project: string): Promise<number> {

@@ -23,6 +23,7 @@ import { readTrainedModel } from '../models/model';
 import { fetchModel, type ModelSource } from '../models/source';
 import type { Reading } from '../models/tokenizer/tokenizer';
 import type { EmbeddedRows } from '../selection/ranker';
+import { compileAhead } from '../training/compile-ahead';
 import type { EmbeddingStore } from '../training/embedder';
 import { modelFeatures, predict } from '../training/features';
 import { loadBase, type Base, type Trained } from '../training/learners';
@@ -115,6 +116,8 @@ export class Engine {
       this.base = await fetchBase(source, chosen.name, job);
       this.valuer = new Valuer(this.base);
       const { origin, config, tokenizer } = this.base.model;
+      // If the device has failed, the next job says so.
+      compileAhead(config).catch(() => {});
       return {
         name: chosen.name,
         base: origin.name,

@@ -1,6 +1,7 @@
 /** Unit-length sentence embeddings, each computed once and kept wherever the host keeps things. */
 import { chunks, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
 import { checkpoint, giveWay, type Job } from '../compute/job';
+import { overlapped } from '../compute/overlap';
 import { partsOf, type Item } from '../data/item';
 import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
@@ -32,9 +33,11 @@ export class Embedder {
     let done = 0;
     const pause = (): Promise<void> =>
       checkpoint(job, { stage: 'Reading the texts', done, total: texts.length });
-    for (const group of chunks(texts, TEXTS_PER_ENTRY)) {
-      yield await headFeatures(group, (plain) => this.embedGroup(plain, pause));
-      done += group.length;
+    const read = (group: Item[]): Promise<Matrix> =>
+      headFeatures(group, (plain) => this.embedGroup(plain, pause));
+    for await (const features of overlapped(chunks(texts, TEXTS_PER_ENTRY), read)) {
+      yield features;
+      done += features.rows;
       job.signal?.throwIfAborted();
     }
     await pause();
@@ -78,7 +81,7 @@ export class Embedder {
 
   private async compute(texts: string[], pause: () => Promise<void>): Promise<Matrix> {
     this.users++;
-    this.encoder ??= new Encoder(this.model);
+    this.encoder ??= new Encoder({ ...this.model, rough: true });
     const work = pooledFeatures(this.encoder, this.model.tokenizer, texts, pause);
     return scaleToUnitLength(await work.finally(() => this.users--));
   }

@@ -5,6 +5,7 @@
 import { chunks, dot, range, rowOf, sum, zeroMatrix, type Matrix } from '../compute/arrays';
 import { checkpoint, type Job } from '../compute/job';
 import { compute } from '../compute/memory';
+import { overlapped } from '../compute/overlap';
 import { pack, planPasses, type TokenIds } from '../compute/packing';
 import type { Random } from '../compute/random';
 import { subspan } from '../compute/span';
@@ -44,11 +45,14 @@ export async function pooledFeatures(
         ? offered(text).map((block, at) => ({ ids: own[at], row, block, share: 1 }))
         : chunkShares(own).map((share, at) => ({ ids: own[at], row, block: 0, share }));
     });
-    for (const pass of planPasses(parts.map(({ ids }) => ids))) {
-      const data = await compute(() => {
+    const encode = async (pass: number[]): Promise<[number[], Float32Array]> => [
+      pass,
+      await compute(() => {
         const pooled = encoder.encode(pack(pass.map((at) => parts[at].ids)), dropout);
         return subspan(pooled, 0, pass.length * hidden);
-      });
+      }),
+    ];
+    for await (const [pass, data] of overlapped(planPasses(parts.map(({ ids }) => ids)), encode)) {
       if (!data.every(Number.isFinite)) {
         throw new Error('The model gave numbers that are not finite; its weights may be damaged.');
       }

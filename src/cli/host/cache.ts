@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import type { Notebook } from '../../compute/calibration';
 import { zipSource } from '../../models/archive';
 import { isHubId } from '../../models/catalogue';
 import type { Shelf } from '../../models/download';
@@ -41,8 +42,8 @@ export function unfinishedComparison<Point>(key: string): {
   };
 }
 
-function shelfOf(id: string): Shelf {
-  const pathOf = (name: string): string => join(CACHE, 'models', id, name);
+function shelfOf(...folder: string[]): Shelf {
+  const pathOf = (name: string): string => join(CACHE, ...folder, name);
   return {
     has: async (name) => existsSync(pathOf(name)),
     get: (name) => readIfThere(pathOf(name)),
@@ -51,8 +52,10 @@ function shelfOf(id: string): Shelf {
   };
 }
 
+export const notebookFiles: Notebook = shelfOf('measured');
+
 export const hubSource = (id: string): ModelSource =>
-  keptModel(id, [onHub(id, process.env.HF_ENDPOINT)], shelfOf(id));
+  keptModel(id, [onHub(id, process.env.HF_ENDPOINT)], shelfOf('models', id));
 
 function projectSource(path: string): ModelSource {
   let opening: ReturnType<typeof openProject> | undefined;

@@ -69,7 +69,7 @@ function program(
     (distanceBias ? ` + distanceBias[bucketOf(${query}, ${key}) * u.heads + head]` : '');
   const { firstQuery, endQuery, window, globals } = reach;
   return {
-    key: `${name} ${headSize}`,
+    key: `${name}: ${headSize}`,
     // WebGPU promises only eight bindings, and the queries' gradient takes them all.
     inputs: { ...inputs, qkv, distanceBias, bounds: batch.bounds },
     outputs,
@@ -79,6 +79,8 @@ function program(
       ...{ firstQuery, endQuery, window, globals },
     },
     workgroups: [Math.ceil(batch.tokens / 32), heads],
+    operations:
+      8 * heads * headSize * batch.tokens * Math.min(batch.tokens / batch.sequences, 2 * window),
     source: () => `${DROPOUT_WGSL} ${BUCKET_WGSL}
       alias Part = ${type};
       const PARTS = ${parts}u;

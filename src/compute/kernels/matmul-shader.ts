@@ -1,14 +1,8 @@
-/**
- * The two families of matmul shader. Both work in 4 x 4 blocks, held as a mat4x4f whose vectors
- * are the block's rows; in WGSL's column-major terms a block product is then `b * a`.
- *
- * `workgroup` stages tiles in workgroup memory, as real GPUs like. `registers` has no barriers,
- * which software adapters pay dearly for.
- */
-import type { MatmulFamily } from '../gpu';
+/** What every family of matmul shader shares: reading blocks of 4 x 4, and what is applied on the way out. */
 import { unroll, type Program } from '../shader';
 import type { Span } from '../span';
 import { ACTIVATION_WGSL, type Activation } from './activations';
+import { FAMILIES, type MatmulFamily } from './matmul-families';
 
 export interface MatmulArgs {
   /** [rows, inner], or [inner, rows] with `transposeA`. */
@@ -30,6 +24,8 @@ export interface MatmulArgs {
   slopeAt?: Span;
   /** Add what `out` holds, before any activation. */
   accumulate?: boolean;
+  /** Allows f16, where that is faster. */
+  rough?: boolean;
 }
 
 /**
@@ -103,70 +99,6 @@ function epilogue(args: MatmulArgs, wide: boolean): string {
     }`;
 }
 
-/** Blocks that one thread of the register family holds, down and across. */
-const [DOWN, ACROSS] = [4, 4];
-
-function registerFamily(): string {
-  const cells = (line: (down: number, across: number) => string): string =>
-    unroll(DOWN, (down) => unroll(ACROSS, (across) => line(down, across)));
-  const step = (form: 'Block' | 'Edge'): string => `
-    ${unroll(ACROSS, (across) => `let b${across} = b${form}(k, column + ${4 * across}u);`)}
-    ${unroll(
-      DOWN,
-      (down) => `let a${down} = a${form}(row + ${4 * down}u, k);
-        ${unroll(ACROSS, (across) => `sum${down}_${across} += b${across} * a${down};`)}`,
-    )}`;
-  return `@compute @workgroup_size(8, 4)
-    fn main(@builtin(global_invocation_id) id: vec3u) {
-      let row = id.y * ${4 * DOWN}u;
-      let column = id.x * ${4 * ACROSS}u;
-      if (row >= u.rows || column >= u.columns) { return; }
-      ${cells((down, across) => `var sum${down}_${across} = mat4x4f();`)}
-      var k = 0u;
-      for (; k + 4u <= u.inner; k += 4u) { ${step('Block')} }
-      if (k < u.inner) { ${step('Edge')} }
-      let sums = array(${cells((down, across) => `sum${down}_${across},`)});
-      for (var cell = 0u; cell < ${DOWN * ACROSS}u; cell++) {
-        finish(row + 4u * (cell / ${ACROSS}u), column + 4u * (cell % ${ACROSS}u), sums[cell]);
-      }
-    }`;
-}
-
-/** 128 threads make a 64 x 64 tile, 16 inner values at a time. Each fetches a block and holds two. */
-function workgroupFamily(): string {
-  const gather = (line: (at: number) => string): string => `mat4x4f(${unroll(4, line, ', ')})`;
-  return `
-    var<workgroup> aTile: array<array<vec4f, 4>, 64>;
-    var<workgroup> bTile: array<array<vec4f, 16>, 16>;
-    @compute @workgroup_size(16, 8)
-    fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) local: vec3u,
-            @builtin(local_invocation_index) thread: u32) {
-      var upper = mat4x4f();
-      var lower = mat4x4f();
-      for (var k = 0u; k < u.inner; k += 16u) {
-        if (thread < 64u) {
-          let row = 4u * (thread / 4u);
-          let block = aEdge(tile.y * 64u + row, k + 4u * (thread % 4u));
-          ${unroll(4, (at) => `aTile[row + ${at}u][thread % 4u] = block[${at}];`)}
-        } else {
-          let depth = 4u * (local.y - 4u);
-          let block = bEdge(k + depth, tile.x * 64u + 4u * local.x);
-          ${unroll(4, (at) => `bTile[depth + ${at}u][local.x] = block[${at}];`)}
-        }
-        workgroupBarrier();
-        for (var part = 0u; part < 4u; part++) {
-          let right = ${gather((at) => `bTile[4u * part + ${at}u][local.x]`)};
-          upper += right * ${gather((at) => `aTile[8u * local.y + ${at}u][part]`)};
-          lower += right * ${gather((at) => `aTile[8u * local.y + ${at + 4}u][part]`)};
-        }
-        workgroupBarrier();
-      }
-      let row = tile.y * 64u + 8u * local.y;
-      finish(row, tile.x * 64u + 4u * local.x, upper);
-      finish(row + 4u, tile.x * 64u + 4u * local.x, lower);
-    }`;
-}
-
 type Side = 'rows' | 'inner' | 'columns';
 
 export function matmulProgram(args: MatmulArgs, family: MatmulFamily): Program {
@@ -179,9 +111,12 @@ export function matmulProgram(args: MatmulArgs, family: MatmulFamily): Program {
   );
   const [aType, bType, outType] = [wideA, wideB, wideOut].map((wide) => (wide ? 'vec4f' : 'f32'));
   const variant = [aWidth, bWidth, aType, bType, outType, args.activation, !!args.accumulate];
-  const [tileRows, tileColumns] = family === 'registers' ? [16 * DOWN, 32 * ACROSS] : [64, 64];
+  const { tile, extension, source } = FAMILIES[family];
+  const form = args.transposeA ? "a'b" : args.transposeB ? "ab'" : 'ab';
   return {
-    key: `matmul ${family} ${variant.join()}`,
+    key: `matmul ${form}: ${family} ${variant.join()}`,
+    extension,
+    operations: 2 * rows * inner * columns,
     inputs: { a, b, bias, slopeAt },
     outputs: { out, preActivation },
     elements: {
@@ -193,11 +128,11 @@ export function matmulProgram(args: MatmulArgs, family: MatmulFamily): Program {
       preActivation: outType,
     },
     integers,
-    workgroups: [Math.ceil(columns / tileColumns), Math.ceil(rows / tileRows)],
+    workgroups: [Math.ceil(columns / tile[1]), Math.ceil(rows / tile[0])],
     source: () => `
       ${reader('a', [`u.${aHeight}`, `u.${aWidth}`], wideA)}
       ${reader('b', [`u.${bHeight}`, `u.${bWidth}`], wideB)}
       ${blocks(args)} ${epilogue(args, wideOut)}
-      ${family === 'registers' ? registerFamily() : workgroupFamily()}`,
+      ${source(!!args.transposeA, !!args.transposeB)}`,
   };
 }

@@ -2,6 +2,7 @@
 import { kernel } from '../active';
 import { roundUp } from '../arrays';
 import { runSimd, threadCount } from '../heap';
+import { sizeOf } from './matmul-families';
 import { matmulProgram, type MatmulArgs } from './matmul-shader';
 
 /** Larger tiles spend less on copying panels, up to what a core's cache holds. */
@@ -21,7 +22,14 @@ function tilesOf(rows: number, columns: number): [tileRows: number, tileColumns:
 }
 
 export const matmul = kernel<MatmulArgs>({
-  webgpu: (gpu, args) => gpu.run(matmulProgram(args, gpu.matmulFamily)),
+  webgpu(gpu, args) {
+    // A rehearsal is on small matrices, and stands for all sizes.
+    const sizes = gpu.isRehearsing
+      ? (['small', 'large'] as const)
+      : [sizeOf(args.rows, args.columns)];
+    for (const size of sizes)
+      gpu.run(matmulProgram(args, gpu.matmulChoice[size][args.rough ? 'rough' : 'exact']));
+  },
   wasm(args) {
     const { a, b, out, rows, inner, columns, bias, preActivation, slopeAt } = args;
     if (rows * columns === 0) return;

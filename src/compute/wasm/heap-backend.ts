@@ -1,5 +1,5 @@
 /** A tfjs backend that only holds tensors, in the memory that Winnow's SIMD kernels work on. */
-import { KernelBackend, type backend_util } from '@tensorflow/tfjs-core';
+import { KernelBackend } from '@tensorflow/tfjs-core';
 import builds from 'virtual:simd-builds';
 import { range } from '../arrays';
 import { deviceFault } from '../faults';
@@ -75,8 +75,8 @@ export class HeapBackend extends KernelBackend {
     return this.blocks.size;
   }
 
-  override memory(): backend_util.MemoryInfo {
-    return { unreliable: false } as backend_util.MemoryInfo;
+  override memory(): { unreliable: boolean } {
+    return { unreliable: false };
   }
 
   override dispose(): void {

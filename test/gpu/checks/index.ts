@@ -4,6 +4,7 @@ import * as faults from './faults';
 import * as kernels from './kernels';
 import * as model from './model';
 import * as selection from './selection';
+import * as speed from './speed';
 import { Tally } from './tally';
 import * as valuation from './valuation';
 
@@ -16,7 +17,10 @@ export async function runCheck(name, { backend, host, load }) {
   started = undefined;
   const tally = new Tally();
   const restart = () => startBackend(host, backend);
-  await { ...kernels, ...model, ...families, ...faults, ...selection, ...valuation }[name](tally, {
+  await { ...kernels, ...model, ...families, ...faults, ...selection, ...speed, ...valuation }[
+    name
+  ](tally, {
+    host,
     load,
     restart,
   });

@@ -12,6 +12,7 @@ import { crossEntropy as fusedCrossEntropy } from '../../../src/compute/kernels/
 import { applyDropout, dropoutAt, dropoutFactor } from '../../../src/compute/kernels/dropout';
 import { addTableGradient, lookUpTokens } from '../../../src/compute/kernels/embedding';
 import { matmul as fusedMatmul } from '../../../src/compute/kernels/matmul';
+import { familiesOn } from '../../../src/compute/kernels/matmul-families';
 import * as pool from '../../../src/compute/kernels/mean-pool';
 import { read, upload } from '../../../src/compute/memory';
 import { pack, PASS_TOKENS } from '../../../src/compute/packing';
@@ -42,10 +43,10 @@ class Operand {
     return tf.tensor(this.values, this.shape);
   }
 
-  async check(tally, what, expected) {
+  async check(tally, what, expected, limit = 1e-4) {
     const all = await read(this.whole);
     const end = MARGIN + this.values.length;
-    tally.close(what, all.subarray(MARGIN, end), expected, 1e-4, 0.01);
+    tally.close(what, all.subarray(MARGIN, end), expected, limit, 0.01);
     const outside = [...all.subarray(0, MARGIN), ...all.subarray(end)];
     tally.holds(`${what}: wrote past its edge`, outside.every(Number.isNaN));
   }
@@ -72,7 +73,7 @@ const maskOf = (dropout, shape, position = (at) => at) =>
 const packed = (lengths) =>
   pack(lengths.map((length) => range(length).map(() => random.uint32() % 9)));
 
-async function oneMatmul(tally, [rows, inner, columns], options) {
+async function oneMatmul(tally, [rows, inner, columns], options, limit) {
   const { transposeA = false, transposeB = false, activation } = options;
   const [a, b, out, bias, saved] = operands(
     transposeA ? [inner, rows] : [rows, inner],
@@ -100,8 +101,8 @@ async function oneMatmul(tally, [rows, inner, columns], options) {
     return [options.slopeAt ? tf.grad(activate)(saved.tensor, result) : activate(result), result];
   });
   const what = `${activeGpu()?.matmulFamily} ${rows}x${inner}x${columns} ${JSON.stringify(options)}`;
-  await out.check(tally, what, expected);
-  if (options.preActivation) await saved.check(tally, `${what}, before`, before);
+  await out.check(tally, what, expected, limit);
+  if (options.preActivation) await saved.check(tally, `${what}, before`, before, limit);
 }
 
 export async function matmul(tally) {
@@ -110,6 +111,7 @@ export async function matmul(tally) {
     [67, 35, 69],
     [68, 20, 132],
     [5, 48, 8],
+    [132, 44, 136],
   ];
   const variants = [
     { bias: true },
@@ -119,10 +121,20 @@ export async function matmul(tally) {
     { transposeB: true, activation: 'gelu', slopeAt: true },
     { transposeB: true, activation: 'relu', slopeAt: true },
   ];
-  for (const family of activeGpu() ? ['registers', 'workgroup'] : [null]) {
-    if (family) activeGpu().matmulFamily = family;
-    for (const size of sizes) for (const options of variants) await oneMatmul(tally, size, options);
+  const gpu = activeGpu();
+  const chosen = gpu?.matmulChoice;
+  for (const family of gpu ? familiesOn(gpu.device, 'rough') : [null]) {
+    if (family) gpu.matmulFamily = family;
+    const limit = family?.endsWith('f16') ? 4e-3 : 1e-4;
+    // The epilogue is shared, so the others need only try each way of reading their operands.
+    const own = [null, 'registers', 'workgroup'].includes(family) ? sizes : sizes.slice(2);
+    const tried = own === sizes ? variants : [variants[0], variants[3], variants[4]];
+    for (const size of own)
+      for (const options of tried) await oneMatmul(tally, size, options, limit);
   }
+  if (gpu) gpu.matmulChoice = chosen;
+  // Past the wasm kernel's panels in every direction.
+  else for (const options of variants) await oneMatmul(tally, [261, 390, 70], options, 1e-4);
 }
 
 export async function columnSums(tally) {

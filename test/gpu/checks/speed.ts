@@ -1,0 +1,101 @@
+/** What makes the engine fast must leave its answers alone. Nothing here is timed. */
+import { activeGpu } from '../../../src/compute/active';
+import { dot, range, rowOf } from '../../../src/compute/arrays';
+import { startBackend } from '../../../src/compute/backend';
+import { familiesOn } from '../../../src/compute/kernels/matmul-families';
+import { profileKernels } from '../../../src/compute/profile';
+import { Random } from '../../../src/compute/random';
+import { MINILM, randomWeights } from '../../../src/models/random-weights';
+import { compileAhead } from '../../../src/training/compile-ahead';
+import { Embedder } from '../../../src/training/embedder';
+import { modelFeatures, scaleToUnitLength } from '../../../src/training/features';
+import { DEFAULT_RECIPE } from '../../../src/training/finetune';
+import { Trainer } from '../../../src/training/trainer';
+import { tinyBert } from './tiny';
+
+function smallTrainer(hidden, length) {
+  const random = new Random(5);
+  const sizes = { hidden_size: hidden, intermediate_size: 2 * hidden, num_attention_heads: 2 };
+  const config = { ...MINILM, ...sizes, num_hidden_layers: 2, vocab_size: 50 };
+  const head = { headWeight: random.normals(2 * hidden, 0.1), headBias: new Float32Array(2) };
+  const weights = randomWeights(config, random);
+  const trainer = new Trainer({ config, weights, head }, DEFAULT_RECIPE, random);
+  const sequences = range(6).map((row) => range(length + row).map(() => random.uint32() % 50));
+  return { config, trainer, step: () => trainer.step({ sequences, labels: [0, 1, 0, 1, 1, 0] }) };
+}
+
+/** How often each of the device's methods is called during `work`. */
+async function callsOf(names, work) {
+  const [{ device }, calls] = [activeGpu(), names.map(() => 0)];
+  const originals = names.map((name) => device[name]);
+  names.forEach(
+    (name, at) => (device[name] = (...args) => (calls[at]++, originals[at].apply(device, args))),
+  );
+  await work().finally(() => names.forEach((name) => delete device[name]));
+  return calls;
+}
+
+export async function threads(tally, { host }) {
+  const results = [];
+  for (const wanted of [1, 3]) {
+    const info = await startBackend({ ...host, threads: wanted }, 'wasm');
+    tally.holds(`${wanted} threads start, not ${info.threads}`, info.threads === wanted);
+    const { trainer, step } = smallTrainer(128, 90);
+    for (let turn = 0; turn < 5; turn++) await step();
+    results.push((await trainer.encoder.download()).layers[0].qkvWeight);
+  }
+  tally.close('any number of threads gives the same bits', results[1], results[0], 0);
+  const startThread = () => Promise.reject(new Error('Refused.'));
+  const alone = await startBackend({ ...host, threads: 3, startThread }, 'wasm');
+  tally.holds('a host that refuses threads still works', alone.threads === 1);
+}
+
+export async function builtOnce(tally, { host }) {
+  const notes = new Map();
+  const notebook = {
+    get: async (name) => notes.get(name),
+    put: async (...note) => void notes.set(...note),
+  };
+  await startBackend({ ...host, notebook }, 'webgpu');
+  const { matmulChoice, flops } = activeGpu();
+  await startBackend({ ...host, notebook }, 'webgpu');
+  const same = JSON.stringify(activeGpu().matmulChoice) === JSON.stringify(matmulChoice);
+  tally.holds('the choice is remembered, not timed again', same && activeGpu().flops === flops);
+
+  const { config, step } = smallTrainer(16, 4);
+  await compileAhead(config);
+  const [compiled] = await callsOf(['createComputePipeline'], step);
+  tally.holds(`the first step compiled ${compiled} shaders`, compiled === 0);
+  for (let turn = 0; turn < 2; turn++) await step();
+  const [bound] = await callsOf(['createBindGroup'], step);
+  tally.holds(`a later step made ${bound} bind groups`, bound === 0);
+}
+
+export async function profile(tally) {
+  const { trainer, step } = smallTrainer(16, 4);
+  const kernels = await profileKernels(step);
+  trainer.dispose();
+  const norms = kernels.find(({ kernel }) => kernel === 'addNorm');
+  tally.holds('five norms are counted', norms.calls === 5);
+  tally.holds('the slowest is first', kernels[0].ms > 0 && kernels[0].ms >= kernels.at(-1).ms);
+}
+
+/** Several groups and passes are under way at once, in f16 where the adapter has it. */
+export async function quickEmbeddings(tally, { load }) {
+  const [{ model }, gpu] = [await tinyBert(load), activeGpu()];
+  const texts = range(70).map((row) => `${row} the cat sat on the mat `.repeat(1 + (row % 9)));
+  const exact = scaleToUnitLength(await modelFeatures(model, texts, {}));
+  const chosen = gpu.matmulChoice;
+  if (familiesOn(gpu.device, 'rough').includes('workgroup-f16')) gpu.matmulFamily = 'workgroup-f16';
+  const embedder = new Embedder(model, 'tiny', { get: async () => undefined, put: async () => {} });
+  const quick = await embedder.embed(texts);
+  embedder.rest();
+  gpu.matmulChoice = chosen;
+  const cosines = texts.map((_, row) => dot(rowOf(quick, row), rowOf(exact, row)));
+  tally.close(
+    'cosines',
+    cosines,
+    texts.map(() => 1),
+    1e-5,
+  );
+}
