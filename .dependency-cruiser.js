@@ -1,6 +1,7 @@
 /** From the top down. A folder may import from its own row and from those below it. */
 const LAYERS = [
   ['ui', 'cli'],
+  ['benchmark'],
   ['project', 'experiments', 'reports'],
   ['selection', 'valuation', 'evaluation'],
   ['training'],

@@ -1,45 +1,85 @@
-import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
-import { launchOptions } from '../scripts/browser.js';
+/** `npm run bench`. The trials run here, and each side of one has a worker or a process to itself. */
+import { writeFileSync } from 'node:fs';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { rounded } from '../src/benchmark/figures';
+import { hubSource } from '../src/cli/host/cache';
 import { nodeCompute } from '../src/cli/host/compute';
-import { serveSite } from '../src/cli/host/server';
 import { say } from '../src/cli/host/terminal';
-import { benchmark, type BenchmarkResult } from './train-step';
+import { wholeNumber } from '../src/cli/options';
+import { readCorpus } from './corpus';
+import { outcomeOf, outcomeText, type Outcome } from './outcome';
+import { answerParent } from './places/child';
+import { Chromium } from './places/chromium';
+import { Rig, type Settings } from './rig';
+import { sideServer } from './sides';
+import { TRIALS } from './trials';
+import { machineName } from './trials/trial';
 
-declare const lab: { benchmark(): Promise<BenchmarkResult> };
+interface Flags extends Settings {
+  only?: string[];
+  node?: boolean;
+  json?: boolean;
+  saveCorpus?: string;
+  side?: boolean;
+}
 
-async function inChromium(): Promise<BenchmarkResult> {
-  const { chromium } = await import('@playwright/test');
-  const address = await serveSite(fileURLToPath(new URL('../lab', import.meta.url)), 0);
-  const browser = await chromium.launch(launchOptions());
-  try {
-    const page = await browser.newPage();
-    page.on('console', (message) => message.type() === 'info' && say(message.text()));
-    await page.goto(address);
-    return await page.evaluate(() => lab.benchmark());
-  } finally {
-    await browser.close();
+const NAMES = Object.keys(TRIALS);
+
+function trialNames(list: string): string[] {
+  const names = list.split(',');
+  if (names.every((name) => NAMES.includes(name))) return names;
+  throw new InvalidArgumentError(`Choose from ${NAMES.join(', ')}.`);
+}
+
+const flags = new Command('npm run bench --')
+  .option('--only <names>', `some of ${NAMES.join(', ')}`, trialNames)
+  .option('--data <folder>', 'a folder with sms/pool.csv (default: the bundled emails)')
+  .addOption(new Option('--python <path>', 'a Python with torch').env('PYTHON').default('python3'))
+  .option(
+    '--threads <n>',
+    'for wasm and its peers (default: as many as Winnow takes)',
+    wholeNumber(1),
+  )
+  .option('--seconds <n>', "the time for each trial's rounds", wholeNumber(1), 30)
+  .option('--node', 'run in Node, on Dawn, and not in Chromium')
+  .option('--json', 'print JSON')
+  .option('--rehearse', "with no real GPU, check the GPU trials' answers at a small size")
+  .option('--save-corpus <file>', 'only save the texts and their tokenizer, for --offline')
+  .option('--offline <file>', 'download nothing: take that saved corpus, and seeded weights')
+  .addOption(new Option('--side').hideHelp())
+  .parse()
+  .opts<Flags>();
+
+/** Resolves to whether every trial ran without a failure. */
+async function runTrials(): Promise<boolean> {
+  const chromium = flags.node ? undefined : await Chromium.launch();
+  const rig = new Rig(flags, chromium);
+  const [trials, summaries] = [{} as Record<string, Outcome>, {}];
+  for (const name of flags.only ?? NAMES) {
+    say(`Running ${name}...`);
+    trials[name] = await TRIALS[name](rig).then(({ summary, ...report }) => {
+      Object.assign(summaries, summary);
+      return report;
+    }, outcomeOf);
+    await rig.closeSides();
+    (flags.json ? say : console.log)(`${outcomeText(name, trials[name])}\n`);
   }
+  await chromium?.browser.close();
+
+  const { machines } = rig;
+  if (flags.json) {
+    const { adapter = null, software = false, matmulFamily = null } = machines.webgpu ?? {};
+    const runtime = flags.node ? 'node' : 'chromium';
+    const result = { runtime, adapter, software, matmulFamily, ...summaries, machines, trials };
+    await new Promise((resolve) => process.stdout.write(`${JSON.stringify(result)}\n`, resolve));
+  } else {
+    for (const machine of Object.values(machines))
+      console.log(`Peak of ${machineName(machine)}: ${rounded(machine.peak / 1e9)} GFLOP/s`);
+  }
+  return !Object.values(trials).some((outcome) => 'failed' in outcome);
 }
 
-function print({ adapter, software, matmulFamily, trainStep, wasm }: BenchmarkResult): void {
-  const row = (side: typeof trainStep.stock): object => ({
-    'step (ms)': Math.round(side.stepMs),
-    'JavaScript (ms)': Math.round(side.javascriptMs),
-    dispatches: side.dispatches,
-    'GPU memory (MB)': Math.round(side.gpuBytes / 1e6),
-  });
-  console.log(`Adapter: ${adapter}${software ? ' (software, not a GPU)' : ''}`);
-  console.log(`MiniLM-L6 training step, 16 x 32 tokens, ${matmulFamily} matmul`);
-  console.table({ 'stock tfjs': row(trainStep.stock), Winnow: row(trainStep) });
-  console.log(`Speed-up over stock: ${trainStep.speedupOverStock.toFixed(1)}x`);
-  const passes = wasm.stepInForwardPasses.toFixed(2);
-  console.log(`On wasm: ${Math.round(wasm.stepMs)} ms a step, or ${passes} forward passes`);
-}
-
-const { values } = parseArgs({ options: { json: { type: 'boolean' }, node: { type: 'boolean' } } });
-const result = values.node ? await benchmark(nodeCompute, say) : await inChromium();
-if (values.json)
-  console.log(JSON.stringify({ runtime: values.node ? 'node' : 'chromium', ...result }));
-else print(result);
-process.exit(0);
+if (flags.side) await answerParent(sideServer({ compute: nodeCompute, model: hubSource }));
+else if (!flags.saveCorpus) process.exitCode = (await runTrials()) ? 0 : 1;
+else writeFileSync(flags.saveCorpus, JSON.stringify(await readCorpus(flags.data)));
+process.exit();

@@ -1,56 +1,188 @@
-"""The benchmark's training step in eager PyTorch, f32 with TF32 off. It needs only torch."""
+"""PyTorch's side of `npm run bench`, which starts it and sends a request on each line.
+
+It is BERT as `transformers` runs it, in eager mode with scaled_dot_product_attention, but with one
+matmul for queries, keys and values, and with the fused AdamW. TF32 is off. It needs only torch.
+"""
+
+from __future__ import annotations
 
 import json
-import statistics
+import sys
 import time
+import warnings
 
-import torch
-from torch import nn
+try:
+    warnings.filterwarnings("ignore", "Failed to initialize NumPy")
+    import torch
+    from torch.nn import functional as F
+except ImportError:
+    torch = None
 
-VOCABULARY, HIDDEN, INTERMEDIATE, LAYERS, HEADS, CLASSES = 30522, 384, 1536, 6, 12, 4
-SEQUENCES, LENGTH = 16, 32
+
+class Device:
+    def __init__(self, gpu: bool, threads: int | None = None, bf16: bool = False):
+        if torch is None:
+            raise RuntimeError(f"{sys.executable} has no torch.")
+        if not gpu:
+            self.kind, place = "cpu", "the CPU"
+        elif torch.cuda.is_available():
+            self.kind, place = "cuda", torch.cuda.get_device_name()
+        elif torch.backends.mps.is_available():
+            self.kind, place = "mps", "Apple's GPU"
+        else:
+            raise RuntimeError(f"PyTorch {torch.__version__} sees no GPU.")
+        if threads:
+            torch.set_num_threads(threads)
+        torch.set_float32_matmul_precision("highest")
+        torch.manual_seed(0)
+        self.bf16 = bf16
+        self.name = f"PyTorch {torch.__version__} {'bf16' if bf16 else 'f32'} on {place}"
+
+    def milliseconds(self, work) -> float:
+        self.wait()
+        started = time.perf_counter()
+        work()
+        self.wait()
+        return 1000 * (time.perf_counter() - started)
+
+    def wait(self) -> None:
+        if self.kind != "cpu":
+            getattr(torch, self.kind).synchronize()
 
 
-class Classifier(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.words = nn.Embedding(VOCABULARY, HIDDEN)
-        self.positions = nn.Embedding(512, HIDDEN)
-        self.types = nn.Embedding(2, HIDDEN)
-        self.norm = nn.Sequential(nn.LayerNorm(HIDDEN, 1e-12), nn.Dropout(0.1))
-        self.layers = nn.Sequential()
-        for _ in range(LAYERS):
-            layer = nn.TransformerEncoderLayer(HIDDEN, HEADS, INTERMEDIATE, 0.1, "gelu", 1e-12, True)
-            layer.dropout = nn.Identity()  # BERT has none inside the feed-forward block.
-            self.layers.append(layer)
-        self.head = nn.Linear(HIDDEN, CLASSES)
+def read_arrays(path: str) -> dict:
+    """The flat f32 tensors of a safetensors file."""
+    with open(path, "rb") as file:
+        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        values = torch.frombuffer(bytearray(file.read()), dtype=torch.float32)
+    del header["__metadata__"]
+    return {name: values[slice(*(at // 4 for at in entry["data_offsets"]))] for name, entry in header.items()}
 
-    def forward(self, ids):
-        states = self.words(ids) + self.positions.weight[:LENGTH] + self.types.weight[0]
-        return self.head(self.layers(self.norm(states)).mean(1))
+
+class Trainer:
+    """The arrays are named BLOCK.NAME. The first block has the embeddings, and the last the head."""
+
+    def __init__(self, device: Device, path: str, config: dict, recipe: dict):
+        self.device, self.config, self.recipe = device, config, recipe
+        self.arrays = read_arrays(path)
+
+    def shaped(self, name: str):
+        values = self.arrays[name]
+        if not name.endswith("Weight"):
+            return values
+        if name.startswith("0."):
+            return values.view(-1, self.config["hidden_size"])
+        return values.view(-1, len(self.arrays[name.replace("Weight", "Bias")])).T.contiguous()
+
+    def restart(self, dropout: bool) -> None:
+        self.training = dropout
+        self.parameters = {
+            name: self.shaped(name).to(self.device.kind, copy=True).requires_grad_() for name in self.arrays
+        }
+        groups = {}
+        for name, parameter in self.parameters.items():
+            rate = self.recipe["classifierRate" if ".head" in name else "encoderRate"]
+            decay = self.recipe["weightDecay"] if name.endswith("Weight") else 0
+            groups.setdefault((rate, decay), []).append(parameter)
+        self.optimiser = torch.optim.AdamW(
+            [{"params": own, "lr": rate, "weight_decay": decay} for (rate, decay), own in groups.items()],
+            fused=True,
+        )
+
+    def logits(self, ids, mask):
+        """`mask` is None where no row is padded."""
+        config, own = self.config, self.parameters
+        (rows, length), layers = ids.shape, config["num_hidden_layers"]
+
+        def dense(x, name):
+            return F.linear(x, own[f"{name}Weight"], own[f"{name}Bias"])
+
+        def norm(x, name):
+            return F.layer_norm(x, x.shape[-1:], own[f"{name}Scale"], own[f"{name}Shift"], config["layer_norm_eps"])
+
+        def drop(x):
+            return F.dropout(x, config["hidden_dropout_prob"], self.training)
+
+        seen = None if mask is None else mask[:, None, None, :]
+        rate = config["attention_probs_dropout_prob"] if self.training else 0
+        states = F.embedding(ids, own["0.wordWeight"]) + (own["0.positionWeight"][:length] + own["0.typeWeight"][0])
+        states = drop(norm(states, "0.input"))
+        for layer in range(1, layers + 1):
+            roles = dense(states, f"{layer}.qkv").view(rows, length, 3, config["num_attention_heads"], -1)
+            context = F.scaled_dot_product_attention(*roles.permute(2, 0, 3, 1, 4), seen, rate)
+            context = context.transpose(1, 2).reshape(rows, length, -1)
+            states = norm(drop(dense(context, f"{layer}.project")) + states, f"{layer}.attention")
+            expanded = F.gelu(dense(states, f"{layer}.expand"))
+            states = norm(drop(dense(expanded, f"{layer}.contract")) + states, f"{layer}.output")
+        pooled = states.mean(1) if mask is None else (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        return dense(pooled, f"{layers + 1}.head")
+
+    def learn(self, batch: dict) -> tuple:
+        """Pads to the batch's longest row, and does not wait for the device."""
+        kind, sequences = self.device.kind, batch["sequences"]
+        width = max(map(len, sequences))
+        padded = torch.tensor([ids + [-1] * (width - len(ids)) for ids in sequences])
+        ids, mask, labels = (
+            each.to(kind, non_blocking=kind == "cuda")
+            for each in (padded.clamp(min=0), padded >= 0, torch.tensor(batch["labels"]))
+        )
+        with torch.autocast(kind, torch.bfloat16, self.device.bf16):
+            loss = F.cross_entropy(self.logits(ids, mask if min(map(len, sequences)) < width else None), labels)
+        loss.backward()
+        norm = torch.nn.utils.clip_grad_norm_(self.parameters.values(), self.recipe["clipNorm"])
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        return loss.detach(), norm
+
+    def step(self, batch: dict) -> dict:
+        loss, norm = self.learn(batch)
+        return {"loss": loss.item(), "gradientNorm": norm.item()}
+
+    def time(self, batches: list) -> float:
+        return self.device.milliseconds(lambda: [self.learn(batch) for batch in batches])
+
+
+class Multiplier:
+    """`a` is the start of the values, and `b` is their end."""
+
+    def __init__(self, device: Device, path: str):
+        self.device = device
+        self.values = read_arrays(path)["values"].to(device.kind, torch.bfloat16 if device.bf16 else torch.float32)
+
+    def choose(self, shape: dict) -> None:
+        rows, inner, columns = shape["rows"], shape["inner"], shape["columns"]
+        a, b = self.values[: rows * inner].clone(), self.values[-inner * columns :].clone()
+        self.a = a.view(inner, rows).T if shape.get("transposeA") else a.view(rows, inner)
+        self.b = b.view(columns, inner).T if shape.get("transposeB") else b.view(inner, columns)
+        self.out = a.new_empty(rows, columns)
+
+    def time(self, repeats: int) -> float:
+        return self.device.milliseconds(lambda: [torch.mm(self.a, self.b, out=self.out) for _ in range(repeats)])
+
+    def sample(self, stride: int) -> list:
+        return self.out.flatten()[::stride].tolist()
+
+
+SIDES = {"trainer": Trainer, "multiplier": Multiplier}
 
 
 def main() -> None:
-    torch.manual_seed(0)
-    torch.backends.cuda.matmul.allow_tf32 = False
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    model = Classifier().to(device)
-    optimiser = torch.optim.AdamW(model.parameters(), 1e-4, weight_decay=0.01)
-    ids = torch.randint(VOCABULARY, (SEQUENCES, LENGTH), device=device)
-    labels = torch.randint(CLASSES, (SEQUENCES,), device=device)
-    times = []
-    for _ in range(25):
-        started = time.perf_counter()
-        optimiser.zero_grad()
-        loss = nn.functional.cross_entropy(model(ids), labels)
-        loss.backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        loss.item()  # Waits for the device.
-        times.append(1000 * (time.perf_counter() - started))
-    name = torch.cuda.get_device_name() if device == "cuda" else "CPU"
-    step_ms = statistics.median(times[5:])
-    print(json.dumps({"device": name, "torch": torch.__version__, "stepMs": step_ms}))
+    device = side = None
+    for line in sys.stdin:
+        method, args = json.loads(line)
+        try:
+            value = None
+            if method == "start":
+                device = Device(**args[0])
+                value = device.name
+            elif method in SIDES:
+                side = SIDES[method](device, *args)
+            else:
+                value = getattr(side, method)(*args)
+            reply = json.dumps({"value": value}, allow_nan=False)
+        except Exception as error:
+            reply = json.dumps({"error": str(error)})
+        print("reply", reply, flush=True)
 
 
 if __name__ == "__main__":

@@ -54,16 +54,15 @@ export class StockTrainer {
     );
   }
 
-  async step(batch: Batch): Promise<{ loss: number }> {
+  async step(batch: Batch): Promise<{ loss: number; gradientNorm: number }> {
     const result = tf.tidy(() => {
       const variables = this.states.map(({ value }) => value);
       const { value, grads } = tf.variableGrads(() => this.loss(batch), variables);
-      this.update(variables.map(({ name }) => grads[name]));
-      return value;
+      return tf.stack([value, this.update(variables.map(({ name }) => grads[name]))]);
     });
-    const [loss] = await result.data();
+    const [loss, gradientNorm] = await result.data();
     result.dispose();
-    return { loss };
+    return { loss, gradientNorm };
   }
 
   dispose(): void {
@@ -100,11 +99,13 @@ export class StockTrainer {
     return tf.losses.softmaxCrossEntropy(truth, logits);
   }
 
-  private update(gradients: tf.Tensor[]): void {
+  /** Returns the gradients' norm before clipping. */
+  private update(gradients: tf.Tensor[]): tf.Tensor {
     const { clipNorm, weightDecay, encoderRate, classifierRate } = this.settings;
     const step = ++this.steps;
     const squares = gradients.map((gradient) => tf.tidy(() => gradient.square().sum()));
-    const clip = tf.div(clipNorm, tf.stack(squares).sum().sqrt().add(1e-6)).minimum(1);
+    const norm = tf.stack(squares).sum().sqrt();
+    const clip = tf.div(clipNorm, norm.add(1e-6)).minimum(1);
     this.states.forEach(({ name, value, mean, square }, at) =>
       tf.tidy(() => {
         const rate = name.startsWith('head') ? classifierRate : encoderRate;
@@ -119,5 +120,6 @@ export class StockTrainer {
         value.assign(decayed.sub(mean.div(spread).mul(rate / (1 - 0.9 ** step))));
       }),
     );
+    return norm;
   }
 }

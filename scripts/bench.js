@@ -4,7 +4,7 @@ import { handOver, setUp } from './setup.js';
 if (process.argv.includes('--node')) {
   setUp(['bench']);
 } else {
-  setUp(['bench', 'lab']);
+  setUp(['bench', 'lab', 'site']);
   ensureBrowser();
 }
 await handOver('bench');

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -49,7 +49,8 @@ function whenChanged(stamp, paths, work) {
   /** @type {(path: string) => void} */
   const add = (path) => {
     if (statSync(path).isFile()) hash.update(path).update(readFileSync(path));
-    else for (const name of readdirSync(path).sort()) add(join(path, name));
+    else if (basename(path) !== 'node_modules')
+      for (const name of readdirSync(path).sort()) add(join(path, name));
   };
   for (const path of paths) add(join(ROOT, path));
   const [digest, file] = [hash.digest('hex'), join(ROOT, stamp)];

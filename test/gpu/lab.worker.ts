@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { benchmark } from '../../bench/train-step';
+import { sideServer } from '../../bench/sides';
 import { workerCompute } from '../../workers/compute-host';
 import { runCheck } from './checks';
 
@@ -8,7 +8,9 @@ async function load(path) {
   return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
 }
 
+const model = (id) => (file) => load(`models/${id}/${file}`);
+
 expose({
   runCheck: (name, backend) => runCheck(name, { backend, host: workerCompute, load }),
-  benchmark: () => benchmark(workerCompute, console.info),
+  side: sideServer({ compute: workerCompute, model }),
 });

@@ -1,0 +1,72 @@
+/** PyTorch's sides, in bench/pytorch_baseline.py. They start from the very numbers that Winnow's do. */
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { seededHead } from '../../src/benchmark/workloads';
+import { messageOf } from '../../src/compute/faults';
+import type { Network } from '../../src/models/encoder';
+import { writeSafetensors } from '../../src/models/safetensors';
+import type { NamedTensor } from '../../src/models/tensors';
+import { DEFAULT_RECIPE } from '../../src/training/finetune';
+import type { ProductSide } from '../sides/products';
+import type { TrainingSide } from '../sides/training';
+import { inChild } from './child';
+import { NotMeasured, remote, type Place } from './place';
+
+const SCRIPT = fileURLToPath(new URL('../../bench/pytorch_baseline.py', import.meta.url));
+
+export interface TorchSettings {
+  gpu: boolean;
+  threads?: number;
+  bf16?: boolean;
+}
+
+export class Pytorch {
+  /** Such as "PyTorch 2.13.0 f32 on NVIDIA H100". */
+  name = '';
+  readonly place: Place;
+
+  constructor(python: string) {
+    this.place = inChild(python, [SCRIPT]);
+  }
+
+  async start(settings: TorchSettings): Promise<this> {
+    this.name = (await this.place.call('start', [settings]).catch((error: unknown) => {
+      throw new NotMeasured(`${messageOf(error)} Name a Python with --python or PYTHON.`);
+    })) as string;
+    return this;
+  }
+
+  async trainer({ config, weights }: Network, classes: number): Promise<TrainingSide> {
+    const blocks = [weights.embeddings, ...weights.layers, seededHead(config, classes)];
+    const arrays = blocks.flatMap((block, at) =>
+      Object.entries(block).map(([name, values]) => [`${at}.${name}`, values] as const),
+    );
+    await this.open('trainer', arrays, config, DEFAULT_RECIPE);
+    return remote(this.place);
+  }
+
+  async multiplier(values: Float32Array): Promise<ProductSide> {
+    await this.open('multiplier', [['values', values]]);
+    return remote(this.place);
+  }
+
+  private async open(
+    side: string,
+    arrays: (readonly [string, Float32Array])[],
+    ...settings: object[]
+  ): Promise<void> {
+    const folder = await mkdtemp(join(tmpdir(), 'winnow-'));
+    try {
+      const path = join(folder, 'start.safetensors');
+      const tensors = arrays.map(
+        ([name, data]) => [name, { shape: [data.length], data }] as [string, NamedTensor],
+      );
+      await writeFile(path, writeSafetensors(new Map(tensors)));
+      await this.place.call(side, [path, ...settings]);
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  }
+}

@@ -1,0 +1,45 @@
+/** Winnow's embedding, by the path that the app and the command line take. */
+import type { KernelTime } from '../../src/benchmark/figures';
+import { milliseconds } from '../../src/benchmark/timing';
+import { profileKernels } from '../../src/compute/profile';
+import { Embedder, type EmbeddingStore } from '../../src/training/embedder';
+import { modelOf, startDevice, type Device, type ModelSpec, type SideHost } from './side';
+
+export interface EmbeddingWork {
+  texts: string[];
+  /** The text of a tokenizer.json. */
+  tokenizer: string;
+}
+
+export interface EmbeddingSide {
+  /** From the texts to their unit-length embeddings on the host, in milliseconds. */
+  time(batchSize?: number): Promise<number>;
+  /** What the last of those runs gave. */
+  embeddings(): Promise<number[]>;
+}
+
+export const NO_STORE: EmbeddingStore = { get: async () => undefined, put: async () => {} };
+
+export async function embedder(
+  host: SideHost,
+  spec: EmbeddingWork & { device: Device; model: ModelSpec },
+): Promise<EmbeddingSide & { profile(): Promise<KernelTime[] | null> }> {
+  await startDevice(host, spec.device);
+  const model = await modelOf(host, spec.model, spec.tokenizer);
+  let last: Float32Array = new Float32Array();
+
+  /** An embedder remembers its texts, so each run has a new one, with its weights already on the device. */
+  async function measured<T>(measure: (work: () => Promise<unknown>) => Promise<T>): Promise<T> {
+    const fresh = new Embedder(model, 'benchmark', NO_STORE);
+    await fresh.embed(['']);
+    const result = await measure(async () => (last = (await fresh.embed(spec.texts)).data));
+    fresh.rest();
+    return result;
+  }
+
+  return {
+    time: () => measured(milliseconds),
+    profile: () => measured(profileKernels),
+    embeddings: async () => [...last],
+  };
+}

@@ -1,0 +1,100 @@
+/** Embedding real texts with MiniLM, beside a peer in the same browser. */
+import { figureOf, rounded } from '../../src/benchmark/figures';
+import { forwardFlops } from '../../src/benchmark/flops';
+import { byTurns } from '../../src/benchmark/timing';
+import { ascending } from '../../src/compute/arrays';
+import { DEFAULT_MODEL } from '../../src/models/catalogue';
+import { MINILM } from '../../src/models/random-weights';
+import { sampleOf } from '../corpus';
+import { preparePeer } from '../places/peers';
+import type { Rig } from '../rig';
+import type { EmbeddingSide, EmbeddingWork } from '../sides/embedding';
+import type { Machine } from '../sides/probe';
+import { machineName, requireSame, rested, speedupOf, type Report, type Trial } from './trial';
+
+interface Contest {
+  machine: Machine;
+  /** How many runs of like length the texts are, and how many texts each has. */
+  sample: [runs: number, size: number];
+  peer: string;
+  openPeer(work: EmbeddingWork): Promise<EmbeddingSide>;
+  batchSizes: number[];
+  needed: number;
+}
+
+/** The better of two runs at each size. Where one run is slow, compiling is a small part of it. */
+async function timesBySize(peer: EmbeddingSide, sizes: number[], rig: Rig): Promise<number[]> {
+  const times = [];
+  for (const size of sizes) {
+    const first = await peer.time(size);
+    const isSlow = first > (1000 * rig.settings.seconds) / sizes.length;
+    times.push(isSlow ? first : Math.min(first, await peer.time(size)));
+  }
+  return times;
+}
+
+async function embed(rig: Rig, contest: Contest): Promise<Report> {
+  const { machine, batchSizes } = contest;
+  const name = await preparePeer(rig.browser, contest.peer);
+  const corpus = await rig.corpus();
+  const rows = sampleOf(corpus, ...contest.sample);
+  const work = { texts: rows.map(({ text }) => text), tokenizer: corpus.tokenizer };
+  const own = await rig.side('embedder', { ...work, device: machine, model: DEFAULT_MODEL });
+  const peer = await contest.openPeer(work);
+
+  await own.time();
+  await peer.time(batchSizes[0]);
+  const tried = await timesBySize(peer, batchSizes, rig);
+  const best = batchSizes[ascending(tried)[0]];
+  const turns = [() => own.time(), () => peer.time(best)].map((time) => rested(machine, time));
+  const timings = await byTurns(turns, rig.settings.seconds);
+  const difference = requireSame('embeddings', await own.embeddings(), await peer.embeddings());
+
+  const sequences = rows.map(({ ids }) => ids);
+  const figures = ['Winnow', `${name}, sorted batches of ${best}`].map((side, at) =>
+    figureOf(side, timings[at], forwardFlops(MINILM, sequences), machine.peak),
+  );
+  const rates = timings.map(({ median }) => rounded((1000 * rows.length) / median));
+  const sizes = batchSizes.map((size, at) => `${size} took ${rounded(tried[at])} ms`);
+  return {
+    work: `MiniLM, ${rows.length} texts of ${corpus.name} (${sequences.flat().length} tokens), with tokenising`,
+    on: machineName(machine),
+    ...{ figures, difference, speedups: [speedupOf(figures[0], figures[1], contest.needed)] },
+    notes: [
+      `Texts a second: ${rates.join(' against ')}`,
+      `The peer's batches: ${sizes.join(', ')}`,
+    ],
+    kernels: await own.profile(),
+  };
+}
+
+export const embedOnWasm: Trial = async (rig) => {
+  const machine = await rig.machine('wasm');
+  const { threads } = machine;
+  return embed(rig, {
+    machine,
+    sample: [Math.max(4, 2 * threads), 16],
+    peer: '@xenova/transformers',
+    openPeer: (work) => rig.side('xenova', { ...work, threads }),
+    batchSizes: [1, 4, 16, 32],
+    needed: 1.2,
+  });
+};
+
+export const embedOnWebgpu: Trial = async (rig) => {
+  const machine = await rig.machine('webgpu');
+  return embed(rig, {
+    machine,
+    sample: machine.software ? [4, 4] : [16, 128],
+    peer: 'onnxruntime-web',
+    async openPeer(work) {
+      const peer = await rig.side('onnxRuntime', work);
+      const adapter = await peer.adapter();
+      if (!machine.adapter?.startsWith(adapter))
+        throw new Error(`The peer took another adapter, ${adapter}.`);
+      return peer;
+    },
+    batchSizes: machine.software ? [1, 4, 16] : [16, 32, 64, 128, 256],
+    needed: 1.5,
+  });
+};

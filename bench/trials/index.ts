@@ -1,0 +1,23 @@
+import { dvrlRun } from './dvrl';
+import { embedOnWasm, embedOnWebgpu } from './embedding';
+import { finetuneBertOnGpu, finetuneMinilmOnGpu, finetuneOnWasm } from './finetuning';
+import { firstRow } from './first-row';
+import { matmulOnGpu } from './matmul';
+import { bertStep, longformerStep, trainStep, wasmStep } from './steps';
+import type { Trial } from './trial';
+
+/** By the names that `--only` takes. */
+export const TRIALS: Record<string, Trial> = {
+  'train-step': trainStep,
+  'wasm-step': wasmStep,
+  'embed-webgpu': embedOnWebgpu,
+  'embed-wasm': embedOnWasm,
+  'finetune-wasm': finetuneOnWasm,
+  'finetune-gpu': finetuneMinilmOnGpu,
+  'finetune-bert-gpu': finetuneBertOnGpu,
+  'matmul-gpu': matmulOnGpu,
+  'bert-base': bertStep,
+  longformer: longformerStep,
+  dvrl: dvrlRun,
+  'first-row': firstRow,
+};
