@@ -1,7 +1,9 @@
 #!/bin/sh
 # Runs the GPU kit (scripts/gpu-kit.js) and writes its results to the folder given.
+# Any further arguments go to the benchmark, which takes its Python from PYTHON.
 kit=$(cd "$(dirname "$0")" && pwd)
 out=${1:-.}
+[ $# -gt 0 ] && shift
 mkdir -p "$out"
 export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$kit/lib"
 
@@ -16,7 +18,7 @@ fi
 
 status=0
 "$kit/bin/node" "$kit/dist/node/checks.js" >"$out/checks.txt" || status=1
-"$kit/bin/node" "$kit/dist/node/bench.js" --node --json >"$out/bench.json" || status=1
-"${PYTHON:-python3}" "$kit/bench/pytorch_baseline.py" >"$out/pytorch.json" || status=1
-cat "$out/checks.txt" "$out/bench.json" "$out/pytorch.json"
+cat "$out/checks.txt"
+"$kit/bin/node" "$kit/dist/node/bench.js" --node --json --offline "$kit/corpus.json" "$@" \
+  >"$out/bench.json" || status=1
 exit $status

@@ -1,6 +1,7 @@
 /**
  * Packs the kernel checks, the benchmark and the PyTorch baseline for a Linux GPU machine with no
- * network: this Node, Dawn, the Vulkan loader, and the bundles. `npm run gpu-kit`
+ * network: this Node, Dawn, the Vulkan loader, the bundles, and the benchmark's texts.
+ * `npm run gpu-kit -- [--data FOLDER]`
  */
 import { cpSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -31,10 +32,14 @@ for (const path of [
 cpSync(join(ROOT, 'bench/run-kit.sh'), join(KIT, 'run.sh'));
 cpSync(process.execPath, join(KIT, 'bin/node'), { dereference: true });
 cpSync(loader, join(KIT, 'lib/libvulkan.so.1'), { dereference: true });
+const saving = [...process.argv.slice(2), '--save-corpus', join(KIT, 'corpus.json')];
+run(process.execPath, [join(ROOT, 'dist/node/bench.js'), ...saving], { cwd: process.env.INIT_CWD });
 writeFileSync(join(KIT, 'package.json'), '{ "type": "module" }\n');
 
 const archive = `${KIT}.tar.xz`;
 run('tar', ['-cJf', archive, '-C', join(ROOT, 'dist'), 'gpu-kit']);
 rmSync(KIT, { recursive: true });
 console.log(`${archive} (${Math.round(statSync(archive).size / 1e6)} MB)`);
-console.log('On the GPU machine: tar -xf gpu-kit.tar.xz && sh gpu-kit/run.sh RESULTS_FOLDER');
+console.log(
+  'On the GPU machine: tar -xf gpu-kit.tar.xz && sh gpu-kit/run.sh RESULTS [BENCH FLAGS]',
+);

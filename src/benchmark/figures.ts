@@ -26,11 +26,13 @@ export function figureOf(name: string, ms: Timing, flops?: number, peak?: number
 export const rounded = (value: number): string =>
   value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
+export const durationText = (ms: number): string =>
+  ms < 1000 ? `${rounded(ms)} ms` : `${rounded(ms / 1000)} s`;
+
 export function timingText({ median, low, high, samples }: Timing): string {
-  const [unit, size] = median < 1000 ? ['ms', 1] : ['s', 1000];
-  const [middle, from, to] = [median, low, high].map((ms) => rounded(ms / size));
+  const [from, to] = [low, high].map((ms) => rounded(median < 1000 ? ms : ms / 1000));
   const spread = samples.length > 1 ? `${from} to ${to}, of ${samples.length}` : 'once';
-  return `${middle} ${unit} (${spread})`;
+  return `${durationText(median)} (${spread})`;
 }
 
 export function rateText({ gflops, shareOfPeak }: Figure): string {

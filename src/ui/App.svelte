@@ -1,10 +1,11 @@
 <script lang="ts">
-  import { parseRoute } from './routes';
+  import { BENCHMARK_LINK, parseRoute } from './routes';
   import Start from './screens/Start.svelte';
   import type Workspace from './screens/Workspace.svelte';
   import Problem from './widgets/Problem.svelte';
 
-  let route = $state.raw(parseRoute(location.hash));
+  let hash = $state(location.hash);
+  const route = $derived(parseRoute(hash));
   const project = $derived(route?.project);
   /** The first screen does not wait for it. */
   const loading = import('./screens/Workspace.svelte');
@@ -12,12 +13,21 @@
 
   function navigate({ oldURL }: HashChangeEvent): void {
     const next = parseRoute(location.hash);
-    if (next?.project === project || (workspace?.mayLeave() ?? true)) route = next;
+    if (next?.project === project || (workspace?.mayLeave() ?? true)) hash = location.hash;
     else history.pushState(null, '', oldURL);
   }
 </script>
 
 <svelte:window onhashchange={navigate} />
+
+{#snippet notLoaded()}
+  <main>
+    <Problem
+      message="Winnow could not be loaded whole. Check the connection."
+      onretry={() => location.reload()}
+    />
+  </main>
+{/snippet}
 
 {#if !isSecureContext}
   <main><Problem message="Winnow must be opened over https, or from localhost." /></main>
@@ -29,12 +39,13 @@
         screen={route?.screen ?? 'label'}
       />{/key}
   {:catch}
-    <main>
-      <Problem
-        message="Winnow could not be loaded whole. Check the connection."
-        onretry={() => location.reload()}
-      />
-    </main>
+    {@render notLoaded()}
+  {/await}
+{:else if hash === BENCHMARK_LINK}
+  {#await import('./screens/benchmark/Benchmark.svelte') then { default: Benchmark }}
+    <Benchmark />
+  {:catch}
+    {@render notLoaded()}
   {/await}
 {:else}
   <Start />

@@ -2,6 +2,7 @@
   import { quoted } from '../../data/table';
   import type { OwnModel } from '../../project/own-model';
   import { isProjectFile } from '../../project/project-file/envelope';
+  import { BENCHMARK_LINK } from '../routes';
   import { openModel } from '../state/encoder-choice.svelte';
   import { Intake } from '../state/intake.svelte';
   import { Task } from '../state/task.svelte';
@@ -119,6 +120,9 @@
         <TaskStatus task={bringing} kept="" />
       </section>
     </div>
+    <p class="quiet">
+      How well does Winnow run on this machine? <a href={BENCHMARK_LINK}>Benchmark</a> it.
+    </p>
   {/if}
 </main>
 

@@ -1,4 +1,6 @@
 import { proxy, wrap, type Remote } from 'comlink';
+import benchmarkUrl from '../../../workers/benchmark.worker?worker&url';
+import type { TestBackend } from '../../../workers/benchmark.worker';
 import dataUrl from '../../../workers/data.worker?worker&url';
 import engineUrl from '../../../workers/engine.worker?worker&url';
 import rankerUrl from '../../../workers/ranker.worker?worker&url';
@@ -83,6 +85,9 @@ export const startEngineWorker = (): Supervised<Engine> =>
 
 export const startRankerWorker = (): Supervised<StartRanker> =>
   new Supervised(start(rankerUrl, 'ranker'));
+
+export const startBenchmarkWorker = (): Supervised<TestBackend> =>
+  new Supervised(start(benchmarkUrl, 'benchmark'));
 
 /** Each use gets a worker of its own, which takes the file's memory with it when it ends. */
 export async function withFiles<T>(

@@ -4,6 +4,7 @@
   import { describeTimeLeft } from '../../compute/job';
   import { lengthText } from '../../reports/length-text';
   import { count, percent } from '../format';
+  import { BENCHMARK_LINK } from '../routes';
   import type { Session } from '../state/session.svelte';
   import Problem from './Problem.svelte';
 
@@ -51,6 +52,7 @@
     <p>
       {#if engine.info}<strong>Running on {backend}.</strong> {engine.info.reason}
       {:else if !error}Starting…{:else}The engine is not running.{/if}
+      <a href={BENCHMARK_LINK}>Benchmark</a>
     </p>
     <p>{reading}</p>
     {#if engine.model && pool.tooLong > 0}
