@@ -17,6 +17,6 @@ export async function probe(
   const info = await startDevice(host, device);
   const matmulFamily = activeGpu()?.matmulFamily ?? null;
   return {
-    describe: async () => ({ threads: 1, ...info, matmulFamily, peak: await measurePeak() }),
+    describe: async () => ({ ...info, matmulFamily, peak: await measurePeak() }),
   };
 }

@@ -22,14 +22,10 @@ interface Contest {
   needed: number;
 }
 
-/** The better of two runs at each size. Where one run is slow, compiling is a small part of it. */
-async function timesBySize(peer: EmbeddingSide, sizes: number[], rig: Rig): Promise<number[]> {
+/** Each size is warmed up first, since a peer may compile anew for each shape. */
+async function timesBySize(peer: EmbeddingSide, sizes: number[]): Promise<number[]> {
   const times = [];
-  for (const size of sizes) {
-    const first = await peer.time(size);
-    const isSlow = first > (1000 * rig.settings.seconds) / sizes.length;
-    times.push(isSlow ? first : Math.min(first, await peer.time(size)));
-  }
+  for (const size of sizes) times.push(Math.min(await peer.time(size), await peer.time(size)));
   return times;
 }
 
@@ -43,8 +39,7 @@ async function embed(rig: Rig, contest: Contest): Promise<Report> {
   const peer = await contest.openPeer(work);
 
   await own.time();
-  await peer.time(batchSizes[0]);
-  const tried = await timesBySize(peer, batchSizes, rig);
+  const tried = await timesBySize(peer, batchSizes);
   const best = batchSizes[ascending(tried)[0]];
   const turns = [() => own.time(), () => peer.time(best)].map((time) => rested(machine, time));
   const timings = await byTurns(turns, rig.settings.seconds);
@@ -85,7 +80,8 @@ export const embedOnWebgpu: Trial = async (rig) => {
   const machine = await rig.machine('webgpu');
   return embed(rig, {
     machine,
-    sample: machine.software ? [4, 4] : [16, 128],
+    // On SwiftShader the peer takes seconds for each text.
+    sample: machine.software ? [2, 4] : [16, 128],
     peer: 'onnxruntime-web',
     async openPeer(work) {
       const peer = await rig.side('onnxRuntime', work);
@@ -94,7 +90,7 @@ export const embedOnWebgpu: Trial = async (rig) => {
         throw new Error(`The peer took another adapter, ${adapter}.`);
       return peer;
     },
-    batchSizes: machine.software ? [1, 4, 16] : [16, 32, 64, 128, 256],
+    batchSizes: machine.software ? [4, 8] : [16, 32, 64, 128, 256],
     needed: 1.5,
   });
 };
