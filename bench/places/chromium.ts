@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { Browser } from '@playwright/test';
 import sirv from 'sirv';
 import { launchOptions } from '../../scripts/browser.js';
+import { ISOLATION } from '../../src/cli/host/isolation';
 import { modelRoutes } from '../../src/cli/host/model-routes';
 import type { Call } from '../sides';
 import type { Place } from './place';
@@ -23,7 +24,7 @@ export class Chromium {
 
   static async launch(): Promise<Chromium> {
     const { chromium } = await import('@playwright/test');
-    const launched = new Chromium(await chromium.launch(launchOptions()));
+    const launched = new Chromium(await chromium.launch({ ...launchOptions(), handleSIGTERM: false }));
     await launched.serve();
     return launched;
   }
@@ -46,8 +47,7 @@ export class Chromium {
     const [models, site] = [modelRoutes(), sirv(folder('../lab'), { dev: true })];
     const peers = sirv(folder('../../bench/peers/node_modules'), { dev: true });
     const server = createServer((request, response) => {
-      response.setHeader('cross-origin-opener-policy', 'same-origin');
-      response.setHeader('cross-origin-embedder-policy', 'require-corp');
+      response.setHeaders(new Headers(ISOLATION));
       const path = request.url ?? '';
       if (this.files.has(path)) response.end(this.files.get(path));
       else if (!path.startsWith('/peers/'))
