@@ -24,7 +24,9 @@ export class Chromium {
 
   static async launch(): Promise<Chromium> {
     const { chromium } = await import('@playwright/test');
-    const launched = new Chromium(await chromium.launch({ ...launchOptions(), handleSIGTERM: false }));
+    const launched = new Chromium(
+      await chromium.launch({ ...launchOptions(), handleSIGTERM: false }),
+    );
     await launched.serve();
     return launched;
   }

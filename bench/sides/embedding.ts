@@ -1,7 +1,6 @@
 /** Winnow's embedding, by the path that the app and the command line take. */
-import type { KernelTime } from '../../src/benchmark/figures';
 import { milliseconds } from '../../src/benchmark/timing';
-import { profileKernels } from '../../src/compute/profile';
+import { profileKernels, type KernelTime } from '../../src/compute/profile';
 import { Embedder, type EmbeddingStore } from '../../src/training/embedder';
 import { modelOf, startDevice, type Device, type ModelSpec, type SideHost } from './side';
 

@@ -4,8 +4,10 @@ import { activeGpu } from '../../src/compute/active';
 import type { BackendInfo } from '../../src/compute/backend';
 import { startDevice, type Device, type SideHost } from './side';
 
-export interface Machine extends BackendInfo {
+export interface Machine extends BackendInfo, Pick<Device, 'notes'> {
   matmulFamily: string | null;
+  /** Whether Winnow embeds with f16 operands on it. */
+  embedsInF16: boolean;
   /** In operations a second. */
   peak: number;
 }
@@ -15,8 +17,12 @@ export async function probe(
   device: Device,
 ): Promise<{ describe(): Promise<Machine> }> {
   const info = await startDevice(host, device);
-  const matmulFamily = activeGpu()?.matmulFamily ?? null;
+  const gpu = activeGpu();
+  const facts = {
+    ...{ ...info, notes: device.notes, matmulFamily: gpu?.matmulFamily ?? null },
+    embedsInF16: Object.values(gpu?.matmulChoice ?? {}).some(({ exact, rough }) => exact !== rough),
+  };
   return {
-    describe: async () => ({ ...info, matmulFamily, peak: await measurePeak() }),
+    describe: async () => ({ ...facts, peak: await measurePeak() }),
   };
 }

@@ -17,13 +17,21 @@ export interface Device {
   backend: 'webgpu' | 'wasm';
   /** For wasm. By default, as many as Winnow would take. */
   threads?: number;
+  /** What the first side on this adapter measured, so that all take the same matmuls. */
+  notes?: string;
 }
 
 /** A published model's id, or a shape to fill with seeded weights. */
 export type ModelSpec = string | EncoderConfig;
 
-export function startDevice(host: SideHost, { backend, threads }: Device): Promise<BackendInfo> {
-  return startBackend({ ...host.compute, ...(threads && { threads }) }, backend);
+/** Without `notes` it measures the adapter, and fills them in. */
+export function startDevice(host: SideHost, device: Device): Promise<BackendInfo> {
+  const { backend, threads, notes } = device;
+  const notebook: ComputeHost['notebook'] = {
+    get: async () => new TextEncoder().encode(notes ?? '{}'),
+    put: async (_name, bytes) => void (device.notes = new TextDecoder().decode(bytes)),
+  };
+  return startBackend({ ...host.compute, notebook, ...(threads && { threads }) }, backend);
 }
 
 /** Reads as MiniLM does. `file` is the text of its tokenizer.json. */

@@ -1,12 +1,11 @@
 /** Training steps, by Winnow's trainer as `finetune` sets it up, or in stock tfjs ops. */
 import { memory, type MemoryInfo } from '@tensorflow/tfjs-core';
-import type { KernelTime } from '../../src/benchmark/figures';
 import { milliseconds, timingOf } from '../../src/benchmark/timing';
 import { seededHead } from '../../src/benchmark/workloads';
 import { activeGpu } from '../../src/compute/active';
 import { compute, trimMemory } from '../../src/compute/memory';
 import { pack } from '../../src/compute/packing';
-import { profileKernels } from '../../src/compute/profile';
+import { profileKernels, type KernelTime } from '../../src/compute/profile';
 import { Random } from '../../src/compute/random';
 import { DEFAULT_RECIPE } from '../../src/training/finetune';
 import { planTraining } from '../../src/training/memory-plan';

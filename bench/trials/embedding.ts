@@ -43,12 +43,18 @@ async function embed(rig: Rig, contest: Contest): Promise<Report> {
   const best = batchSizes[ascending(tried)[0]];
   const turns = [() => own.time(), () => peer.time(best)].map((time) => rested(machine, time));
   const timings = await byTurns(turns, rig.settings.seconds);
-  const difference = requireSame('embeddings', await own.embeddings(), await peer.embeddings());
+  const difference = requireSame(
+    'embeddings',
+    await own.embeddings(),
+    await peer.embeddings(),
+    machine.embedsInF16 ? 1e-2 : 1e-3,
+  );
 
   const sequences = rows.map(({ ids }) => ids);
-  const figures = ['Winnow', `${name}, sorted batches of ${best}`].map((side, at) =>
-    figureOf(side, timings[at], forwardFlops(MINILM, sequences), machine.peak),
-  );
+  const figures = [
+    machine.embedsInF16 ? 'Winnow, f16 with f32 sums' : 'Winnow',
+    `${name}, sorted batches of ${best}`,
+  ].map((side, at) => figureOf(side, timings[at], forwardFlops(MINILM, sequences), machine.peak));
   const rates = timings.map(({ median }) => rounded((1000 * rows.length) / median));
   const sizes = batchSizes.map((size, at) => `${size} took ${rounded(tried[at])} ms`);
   return {

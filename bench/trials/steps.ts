@@ -41,11 +41,10 @@ export const trainStep: Trial = async (rig) => {
   for (const each of [spec, { ...whole, stock: true }, whole])
     sides.push(await rig.side('trainer', each));
 
-  // On a software adapter the check is the only warm-up, since one stock step may take minutes.
   const difference = await requireSameSteps(sides, [batch, batch, batch], seconds / 2);
   for (const side of sides) await side.restart(true);
-  if (!machine.software) for (const side of sides) await side.time([batch]);
-  else for (const side of [sides[0], sides[2]]) await side.time([batch]);
+  // On a software adapter a stock step may take minutes, so there the check is its only warm-up.
+  for (const side of machine.software ? [sides[0], sides[2]] : sides) await side.time([batch]);
   const turns = sides.map((side) => () => side.time([batch]));
   const timings = await byTurns(turns, seconds);
 
@@ -87,6 +86,7 @@ export const wasmStep: Trial = async (rig) => {
       figureOf('A forward pass', forward, forwardFlops(MINILM, batch.sequences), machine.peak),
     ],
     notes: [`A step takes ${rounded(stepInForwardPasses)} forward passes`],
+    kernels: await side.profile([batch]),
     summary: { wasm: { stepInForwardPasses, stepMs: step.median, forwardMs: forward.median } },
   };
 };

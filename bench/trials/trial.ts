@@ -1,13 +1,15 @@
 /** What a trial reports, and the parts that several of them have in common. */
 import { setTimeout } from 'node:timers/promises';
 import { relativeDifference } from '../../src/benchmark/difference';
-import type { Figure, KernelTime } from '../../src/benchmark/figures';
+import type { Figure } from '../../src/benchmark/figures';
+import { deviceText } from '../../src/benchmark/result';
 import { timingOf } from '../../src/benchmark/timing';
+import type { KernelTime } from '../../src/compute/profile';
+import type { Batch } from '../../src/training/trainer';
 import { NotMeasured } from '../places/place';
 import type { Rig } from '../rig';
 import type { Machine } from '../sides/probe';
 import type { TrainingSide } from '../sides/training';
-import type { Batch } from '../../src/training/trainer';
 
 export interface Speedup {
   over: string;
@@ -37,10 +39,8 @@ export interface Report {
 
 export type Trial = (rig: Rig) => Promise<Report>;
 
-export function machineName({ adapter, software, threads }: Machine): string {
-  if (adapter) return `WebGPU, ${adapter}${software ? ' (software, not a GPU)' : ''}`;
-  return `wasm, ${threads} ${threads === 1 ? 'thread' : 'threads'}`;
-}
+export const machineName = (machine: Machine): string =>
+  `${machine.backend === 'wasm' ? 'wasm' : 'WebGPU'}, ${deviceText(machine)}`;
 
 export function speedupOf(own: Figure, peer: Figure, needed?: number): Speedup {
   const rounds = peer.ms.samples.slice(0, own.ms.samples.length);

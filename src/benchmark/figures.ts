@@ -1,5 +1,6 @@
 /** A timed piece of work, and its wording. It loads no engine, so the page can use it. */
 import { sum } from '../compute/arrays';
+import type { KernelTime } from '../compute/profile';
 import type { Timing } from './timing';
 
 export interface Figure {
@@ -8,12 +9,6 @@ export interface Figure {
   gflops?: number;
   /** Of what its adapter, or wasm, was measured to do at most. */
   shareOfPeak?: number;
-}
-
-export interface KernelTime {
-  kernel: string;
-  calls: number;
-  ms: number;
 }
 
 /** `peak` is in operations a second. */

@@ -1,6 +1,7 @@
 /** What the Benchmark page finds, and that as plain text. It loads no engine. */
 import type { BackendInfo } from '../compute/backend';
-import { figureText, kernelLines, rounded, type Figure, type KernelTime } from './figures';
+import type { KernelTime } from '../compute/profile';
+import { figureText, kernelLines, rounded, type Figure } from './figures';
 
 export type Backend = BackendInfo['backend'];
 

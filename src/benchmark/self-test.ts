@@ -4,10 +4,12 @@ import { startBackend, type ComputeHost } from '../compute/backend';
 import { messageOf } from '../compute/faults';
 import { checkpoint, type Job } from '../compute/job';
 import { runCheck } from './checks/check';
-import { kernelChecks } from './checks';
+import { chosenFamilies, kernelChecks } from './checks';
 import { measurePeak } from './peak';
 import type { Backend, BackendResult } from './result';
 import { timeEncoder, timeMatmul } from './speeds';
+
+const FOR_DRAWING = /texture|depth|blend|clip|rg11|bgra|filter|instance|primitive|sampling/;
 
 /** Throws, with the reason, where there is no adapter. */
 async function adapterFeatures(host: ComputeHost): Promise<string[]> {
@@ -15,19 +17,18 @@ async function adapterFeatures(host: ComputeHost): Promise<string[]> {
     await host.webgpu()
   ).requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('The browser found no GPU that it can use.');
-  return [...adapter.features]
-    .filter((name) => !/texture|depth|blend|clip|rg11|bgra/.test(name))
-    .sort();
+  return [...adapter.features].filter((name) => !FOR_DRAWING.test(name)).sort();
 }
 
 /** Each part adds to `result`, so that a fault loses nothing that came before it. */
 async function fillIn(result: BackendResult, host: ComputeHost, job: Job): Promise<void> {
-  const reach = (done: number, detail: string): Promise<void> =>
-    checkpoint(job, { stage: 'Testing', done, total: 1, detail });
+  const reach = (done: number, stage: string): Promise<void> =>
+    checkpoint(job, { stage, done, total: 1 });
   await reach(0, 'starting');
   result.info = await startBackend(host, result.backend);
-  result.matmulFamily = activeGpu()?.matmulFamily;
-  const checks = kernelChecks();
+  const gpu = activeGpu();
+  if (gpu) result.matmulFamily = chosenFamilies(gpu).join(', ');
+  const checks = kernelChecks(result.info.software);
   for (const [at, [name, check]] of checks.entries()) {
     await reach(0.1 + (0.4 * at) / checks.length, `checking ${name}`);
     result.checks.push(await runCheck(name, check));

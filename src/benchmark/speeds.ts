@@ -2,13 +2,13 @@
 import { range } from '../compute/arrays';
 import { compute } from '../compute/memory';
 import { pack } from '../compute/packing';
-import { profileKernels } from '../compute/profile';
+import { profileKernels, type KernelTime } from '../compute/profile';
 import { Random } from '../compute/random';
 import { MINILM } from '../models/random-weights';
 import { DEFAULT_RECIPE } from '../training/finetune';
 import { planTraining } from '../training/memory-plan';
 import { Trainer } from '../training/trainer';
-import { figureOf, type Figure, type KernelTime } from './figures';
+import { figureOf, type Figure } from './figures';
 import { forwardFlops, trainingFlops } from './flops';
 import { Product, productFlops } from './products';
 import { byTurns, measurableLoad, milliseconds } from './timing';
@@ -54,7 +54,7 @@ export async function timeEncoder(
     const size = `${layers === 1 ? 'one layer of ' : ''}MiniLM, ${rows} x 32 tokens`;
     return {
       figures: [
-        figureOf(`Embedding, ${size}`, forward, forwardFlops(config, sequences), peak),
+        figureOf(`Forward pass, ${size}`, forward, forwardFlops(config, sequences), peak),
         figureOf(`Training step, ${size}`, training, trainingFlops(config, sequences), peak),
       ],
       kernels: await profileKernels(step),

@@ -20,7 +20,7 @@ test('the Benchmark page checks both backends, and its result can be copied', as
   const text = await page.evaluate(() => navigator.clipboard.readText());
   expect(text).toContain('every check passed');
   const [, webgpu, wasm] = text.split('\n\n');
-  expect(webgpu).toMatch(/ok matmul \(registers\)[^]*ok matmul \(workgroup\)/);
+  expect(webgpu).toMatch(/Matmul family: ([\w-]+)[^]*ok matmul \(\1\)/);
   for (const part of [webgpu, wasm])
     expect(part).toMatch(/ok attention[^]*Training step.* of peak/);
   expect(requests.filter((url) => url.includes('/models/'))).toEqual([]);

@@ -1,24 +1,33 @@
 import { activeGpu } from '../../compute/active';
 import type { Gpu } from '../../compute/gpu';
+import { familiesOn, type MatmulFamily } from '../../compute/kernels/matmul-families';
 import type { Check } from './check';
 import * as ends from './ends';
 import * as layer from './layer';
 
+export const chosenFamilies = ({ matmulChoice: { small, large } }: Gpu): MatmulFamily[] => [
+  ...new Set([large.exact, small.exact, large.rough, small.rough]),
+];
+
 const inFamily =
-  (gpu: Gpu, family: Gpu['matmulFamily']): Check =>
+  (gpu: Gpu, family: MatmulFamily): Check =>
   async (inputs) => {
-    const chosen = gpu.matmulFamily;
+    const chosen = gpu.matmulChoice;
     gpu.matmulFamily = family;
-    return layer.checkMatmul(inputs).finally(() => (gpu.matmulFamily = chosen));
+    return layer.checkMatmul(inputs).finally(() => (gpu.matmulChoice = chosen));
   };
 
-/** For the backend in use, with every matmul family that it can run. */
-export function kernelChecks(): [name: string, check: Check][] {
+/**
+ * For the backend in use, with every matmul family that it can run. A software adapter takes seconds
+ * to compile each, so there only the chosen ones are checked.
+ */
+export function kernelChecks(software = false): [name: string, check: Check][] {
   const gpu = activeGpu();
-  const matmuls = gpu?.matmulFamilies.map((family): [string, Check] => [
-    `matmul (${family})`,
-    inFamily(gpu, family),
-  ]);
+  const matmuls =
+    gpu &&
+    (software ? chosenFamilies(gpu) : familiesOn(gpu.device, 'rough')).map(
+      (family): [string, Check] => [`matmul (${family})`, inFamily(gpu, family)],
+    );
   return [
     ...(matmuls ?? [['matmul', layer.checkMatmul]]),
     ['attention', layer.attentionCheck()],

@@ -13,10 +13,13 @@ import type { Numbers } from './plain';
 /** A dense layer's three products, at a size that leaves part of a tile over on every side. */
 export const checkMatmul: Check = async (inputs) => {
   const [rows, inner, columns] = [70, 36, 132];
-  const small = (value: number): number => value / 6;
-  const [x, weight] = [inputs.operand(rows * inner), inputs.operand(inner * columns, small)];
-  const [bias, out, before, gradient, xGradient, weightGradient] = inputs.operands(
-    ...[columns, rows * columns, rows * columns, rows * columns, rows * inner, inner * columns],
+  // Values that f16 holds exactly, so that one limit serves every family.
+  const short = (value: number): number => Math.round(64 * value) / 128;
+  const [x, weight, gradient] = [rows * inner, inner * columns, rows * columns].map((length) =>
+    inputs.operand(length, short),
+  );
+  const [bias, out, before, xGradient, weightGradient] = inputs.operands(
+    ...[columns, rows * columns, rows * columns, rows * inner, inner * columns],
   );
   matmul({
     ...{ a: x.span, b: weight.span, out: out.span, rows, inner, columns },

@@ -13,10 +13,10 @@ const BACKENDS: Backend[] = ['webgpu', 'wasm'];
 async function test(backend: Backend, job: WatchedJob): Promise<BackendResult> {
   const worker = startBenchmarkWorker();
   job.signal.addEventListener('abort', () => worker.stop());
-  const onProgress = ({ stage, done, total, detail }: Progress): void =>
+  const onProgress = ({ stage, done, total }: Progress): void =>
     job.onProgress({
-      ...{ stage, done: BACKENDS.indexOf(backend) + done / total, total: BACKENDS.length },
-      detail: `${BACKEND_TITLES[backend]}: ${detail}`,
+      stage: `${BACKEND_TITLES[backend]}, ${stage}`,
+      ...{ done: BACKENDS.indexOf(backend) + done / total, total: BACKENDS.length },
     });
   try {
     return await worker.call((run) => run(backend, proxy(onProgress)));
