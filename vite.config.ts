@@ -9,6 +9,7 @@ const NODE_ENTRIES: Record<string, string> = {
   'library-node': 'src/cli/library.ts',
   bench: 'bench/main.ts',
   quality: 'bench/quality.ts',
+  scale: 'bench/scale.ts',
   stopping: 'bench/stopping.ts',
   checks: 'test/gpu/run-in-node.ts',
 };

@@ -100,6 +100,20 @@ export async function inverseFactor(square: Matrix, ridge: number, job: Job = {}
   return result;
 }
 
+/** A lower triangular matrix without its zeros, in half the memory. */
+export function packLower(lower: Matrix): Float32Array {
+  const packed = new Float32Array((lower.rows * (lower.rows + 1)) / 2);
+  for (const row of range(lower.rows))
+    packed.set(rowOf(lower, row).subarray(0, row + 1), (row * (row + 1)) / 2);
+  return packed;
+}
+
+export function unpackLower(packed: Float32Array, size: number): Matrix {
+  return matrixOf(size, size, (row) =>
+    packed.subarray((row * (row + 1)) / 2, ((row + 1) * (row + 2)) / 2),
+  );
+}
+
 /** (square + ridge I)^-1 right, given the `inverseFactor`. */
 export async function solveWith(inverse: Matrix, right: Matrix): Promise<Matrix> {
   return transpose(await product(transpose(await product(inverse, right)), inverse));

@@ -5,6 +5,7 @@ import { Queries } from './neighbours';
 import type { Random } from './random';
 
 const MOST_ITERATIONS = 15;
+const ROUGH_ITERATIONS = 5;
 
 async function spreadSeeds(
   points: Matrix,
@@ -41,6 +42,23 @@ function moveCentres(
   });
 }
 
+/** Moves `centres`, until no point changes its centre or the iterations run out. */
+async function settle(
+  centres: Matrix,
+  { points, queries, weights }: { points: Matrix; queries: Queries; weights: readonly number[] },
+  iterations: number,
+  job: Job,
+): Promise<Matrix> {
+  let owners: Int32Array = new Int32Array(points.rows).fill(-1);
+  for (let iteration = 0; iteration < iterations; iteration++) {
+    const { indices } = await queries.nearest(centres, 1, job);
+    if (indices.every((owner, row) => owner === owners[row])) break;
+    moveCentres(centres, points, (owners = indices), weights);
+    await giveWay(job);
+  }
+  return centres;
+}
+
 /** The centres: `k` of them, or one for each point if there are fewer. */
 export function kmeans(
   points: Matrix,
@@ -51,13 +69,17 @@ export function kmeans(
   const k = Math.min(settings.k, points.rows);
   return Queries.using(points, async (queries) => {
     const centres = await spreadSeeds(points, queries, { k, weights, random });
-    let owners: Int32Array = new Int32Array(points.rows).fill(-1);
-    for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-      const { indices } = await queries.nearest(centres, 1, job);
-      if (indices.every((owner, row) => owner === owners[row])) break;
-      moveCentres(centres, points, (owners = indices), weights);
-      await giveWay(job);
-    }
-    return centres;
+    return settle(centres, { points, queries, weights }, MOST_ITERATIONS, job);
   });
+}
+
+/**
+ * A few iterations from the first `k` points, which should be in a random order. Such seeds lie where
+ * the points are dense, so clusters come out more even in size, and they take no pass each.
+ */
+export function roughCentres(points: Matrix, k: number, job: Job = {}): Promise<Matrix> {
+  const weights = range(points.rows).fill(1);
+  return Queries.using(points, (queries) =>
+    settle(pickRows(points, range(k)), { points, queries, weights }, ROUGH_ITERATIONS, job),
+  );
 }

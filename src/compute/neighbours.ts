@@ -1,5 +1,5 @@
 /** Exact nearest-neighbour search: a matmul for a band of queries, then the best of each row. */
-import { dot, range, rowOf, transposed, type Matrix } from './arrays';
+import { transposed, type Matrix } from './arrays';
 import { giveWay, type Job } from './job';
 import { matmul } from './kernels/matmul';
 import { topK } from './kernels/top-k';
@@ -16,10 +16,14 @@ const SCORES_AT_ONCE = 2 ** 22;
 /** Keeps each buffer within WebGPU's default limit. */
 const ROWS_PER_BUFFER = 16_384;
 
-export function squaredLengths(matrix: Matrix): Float32Array {
-  return Float32Array.from(range(matrix.rows), (row) =>
-    dot(rowOf(matrix, row), rowOf(matrix, row)),
-  );
+export function squaredLengths({ data, rows, columns }: Matrix): Float32Array {
+  const lengths = new Float32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    let total = 0;
+    for (let at = row * columns; at < (row + 1) * columns; at++) total += data[at] * data[at];
+    lengths[row] = total;
+  }
+  return lengths;
 }
 
 /** Queries that stay on the device, to be held against one set of points after another. */

@@ -1,9 +1,8 @@
 /** Products of matrices that live on the host, computed on the backend. */
-import { chunks, pickRows, range, transpose, zeroMatrix, type Matrix } from './arrays';
+import { pickRows, transpose, zeroMatrix, type Matrix } from './arrays';
 import { matmul } from './kernels/matmul';
 import { allocate, compute, upload } from './memory';
-
-const ROWS_AT_ONCE = 8192;
+import { bandsOf, BAND_ROWS, sourceOf, type RowSource } from './row-source';
 
 /** `features` times `weight`, plus `bias`, on the backend. */
 export async function affine(
@@ -13,8 +12,8 @@ export async function affine(
 ): Promise<Matrix> {
   const [inner, columns] = [features.columns, bias.length];
   const result = zeroMatrix(features.rows, columns);
-  for (let first = 0; first < features.rows; first += ROWS_AT_ONCE) {
-    const rows = Math.min(ROWS_AT_ONCE, features.rows - first);
+  for (let first = 0; first < features.rows; first += BAND_ROWS) {
+    const rows = Math.min(BAND_ROWS, features.rows - first);
     const part = await compute(() => {
       const a = upload(features.data.subarray(first * inner, (first + rows) * inner));
       const out = allocate(rows * columns);
@@ -31,10 +30,10 @@ export function product(left: Matrix, right: Matrix): Promise<Matrix> {
 }
 
 /** left' right, for matrices of any number of rows. */
-export async function crossProduct(left: Matrix, right: Matrix): Promise<Matrix> {
+export async function crossProduct(left: Matrix, right: Matrix | RowSource): Promise<Matrix> {
   const total = zeroMatrix(left.columns, right.columns);
-  for (const band of chunks(range(left.rows), ROWS_AT_ONCE)) {
-    const { data } = await product(transpose(pickRows(left, band)), pickRows(right, band));
+  for (const { rows, band } of bandsOf('data' in right ? sourceOf(right) : right)) {
+    const { data } = await product(transpose(pickRows(left, rows)), band);
     for (let at = 0; at < data.length; at++) total.data[at] += data[at];
   }
   return total;

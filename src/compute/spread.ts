@@ -1,12 +1,23 @@
 /** Where a cloud of rows lies, and how it is spread. */
-import { dot, meanRow, rowOf, type Matrix } from './arrays';
+import { dot, meanRow, range, rowOf, type Matrix } from './arrays';
 import type { Random } from './random';
+import { bandsOf, sourceOf, type RowSource } from './row-source';
 
 /** Less than this is rounding error. */
 const LEAST_VARIANCE = 1e-6;
 
+/** In place. */
+function shiftAndScale(matrix: Matrix, mean: Float32Array, factor: number): Matrix {
+  const { data, columns } = matrix;
+  for (let start = 0; start < data.length; start += columns) {
+    for (let at = 0; at < columns; at++)
+      data[start + at] = Math.fround(data[start + at] - mean[at]) * factor;
+  }
+  return matrix;
+}
+
 export function centred(matrix: Matrix, mean: Float32Array = meanRow(matrix)): Matrix {
-  return { ...matrix, data: matrix.data.map((value, at) => value - mean[at % matrix.columns]) };
+  return shiftAndScale({ ...matrix, data: matrix.data.slice() }, mean, 1);
 }
 
 export function scaled(matrix: Matrix, factor: number): Matrix {
@@ -14,10 +25,26 @@ export function scaled(matrix: Matrix, factor: number): Matrix {
 }
 
 /** Centred, with a mean squared length of one, so that every encoder's rows are on one scale. */
+export function standardisedSource(source: RowSource): RowSource {
+  const { rows, columns } = source;
+  const totals = new Float64Array(columns);
+  for (const { band } of bandsOf(source)) {
+    for (let start = 0; start < band.data.length; start += columns) {
+      for (let at = 0; at < columns; at++) totals[at] += band.data[start + at];
+    }
+  }
+  const mean = Float32Array.from(totals, (total) => total / rows);
+  let squares = 0;
+  for (const { band } of bandsOf(source)) {
+    const { data } = shiftAndScale(band, mean, 1);
+    for (let at = 0; at < data.length; at++) squares += data[at] * data[at];
+  }
+  const factor = Math.max(squares / rows, LEAST_VARIANCE) ** -0.5;
+  return { rows, columns, pick: (picked) => shiftAndScale(source.pick(picked), mean, factor) };
+}
+
 export function standardised(matrix: Matrix): Matrix {
-  const shifted = centred(matrix);
-  const variance = dot(shifted.data, shifted.data) / matrix.rows;
-  return scaled(shifted, Math.max(variance, LEAST_VARIANCE) ** -0.5);
+  return standardisedSource(sourceOf(matrix)).pick(range(matrix.rows));
 }
 
 /** Of centred rows, by power iteration. */

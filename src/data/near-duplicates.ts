@@ -11,7 +11,7 @@ const LONGEST_CHANGE = 4;
 const FEWEST_RUNS = 30;
 /** In characters. Longer texts must be equal. */
 const LONGEST_TEXT = 50_000;
-/** Texts are compared only if they share one of their few lowest hashes. */
+/** Texts are compared only if they share their first run, and one of their few lowest hashes. */
 const SKETCH = 3;
 /** A hash that many texts share is boilerplate. The cap keeps the work linear. */
 const MOST_PER_HASH = 20;
@@ -51,18 +51,32 @@ function areNearCopies(left: Int32Array, right: Int32Array): boolean {
   return Math.max(longestChange(left, inRight), longestChange(right, inLeft)) <= LONGEST_CHANGE;
 }
 
+const plainly = (text: string): string =>
+  text.normalize('NFKC').toLowerCase().trim().replace(/\s+/g, ' ');
+
+/** The test itself, which `earlierCopies` puts only to likely pairs. */
+export function isNearCopy(left: string, right: string): boolean {
+  const texts = [left, right].map(plainly);
+  if (texts[0] === texts[1]) return true;
+  if (texts.some(({ length }) => length > LONGEST_TEXT)) return false;
+  const runs = texts.map(runsOf);
+  return runs.every((own) => new Set(own).size >= FEWEST_RUNS) && areNearCopies(runs[0], runs[1]);
+}
+
 /** For each text that is a near-copy of an earlier one, that one's index. */
 export function earlierCopies(texts: readonly string[], exactOnly = false): Map<number, number> {
   const copies = new Map<number, number>();
   const exact = new Map<string, number>();
   const byHash = new Map<number, { index: number; runs: Int32Array }[]>();
   texts.forEach((written, index) => {
-    const text = written.normalize('NFKC').toLowerCase().trim().replace(/\s+/g, ' ');
+    const text = plainly(written);
     let original = exact.get(text);
     const skipped = exactOnly || original !== undefined || text.length > LONGEST_TEXT;
     const runs = skipped ? new Int32Array() : runsOf(text);
     const distinct = Int32Array.from(new Set(runs)).sort();
-    const sketch = distinct.length < FEWEST_RUNS ? [] : [...distinct.subarray(0, SKETCH)];
+    const lowest = distinct.length < FEWEST_RUNS ? [] : [...distinct.subarray(0, SKETCH)];
+    // Otherwise, in a large file, texts that share only a common phrase would crowd a copy out.
+    const sketch = lowest.map((value) => Math.imul(value, 0x9e3779b1) ^ runs[0]);
     original ??= sketch
       .flatMap((value) => byHash.get(value) ?? [])
       .find((other) => areNearCopies(runs, other.runs))?.index;

@@ -18,6 +18,7 @@ import { projected } from '../evaluation/projection';
 import { classProbabilities, type Head } from '../models/head';
 import { findings, type Findings, type History } from '../reports/findings';
 import { Ranker, type Survey, type Teaching } from '../selection/ranker';
+import { taughtAmong } from '../selection/taught';
 import { classCounts, isLearnable, setsOf, type LabelledEmbeddings } from '../training/examples';
 import { PoolHead } from '../training/pool-head';
 import { nearestDisagreeing } from '../valuation/doubts';
@@ -50,7 +51,8 @@ export class Picker extends Ranker {
       this.settings,
     ];
     if (!this.pool) return false;
-    const own = this.examples(teaching, [...this.arrived]);
+    const labelled = [...this.arrived].filter((row) => teaching.labels[row] !== null);
+    const own = this.examples(teaching, taughtAmong(labelled, teaching));
     const counts = classCounts(setsOf(own).flat(), classes);
     const seeded = seeds ? range(classes).filter((label) => counts[label] < ENOUGH_LABELS) : [];
     const examples = {
@@ -108,12 +110,9 @@ export class Picker extends Ranker {
   map(...ticket: Ticket): Promise<Float32Array> {
     return this.tickets.run(ticket, async (job) => {
       const { embeddings } = await this.read(false);
-      return projected(
-        embeddings.plain,
-        [...this.arrived],
-        new Random(this.settings.seed),
-        job,
-      ).finally(trimMemory);
+      return projected(embeddings, [...this.arrived], new Random(this.settings.seed), job).finally(
+        trimMemory,
+      );
     });
   }
 

@@ -1,14 +1,15 @@
 /** Keeps a pool's embeddings as they arrive, and after each label says which rows to ask about. */
-import { pickRows, placeRows, zeroMatrix, type Matrix } from '../compute/arrays';
+import { evenlySpaced, pickRows, placeRows, zeroMatrix, type Matrix } from '../compute/arrays';
 import { trimMemory } from '../compute/memory';
 import { isLearnable } from '../training/examples';
 import { PoolHead } from '../training/pool-head';
-import { learnSmoothing, smoothed, type Smoothing } from '../training/smoothing';
+import { learnSmoothing, MOST_TO_SMOOTH, type Smoothing } from '../training/smoothing';
 import { Belief } from './belief';
 import { parseStrategy } from './catalogue';
 import { choose } from './choose';
 import { Space } from './space';
 import type { Pick, Spaces } from './strategy';
+import { taughtAmong } from './taught';
 
 export interface PoolSettings {
   rows: number;
@@ -50,7 +51,7 @@ export interface Survey {
   rows: Set<number>;
   features: Matrix;
   smoothing: Smoothing | null;
-  embeddings: Record<'plain' | 'smoothed', Matrix>;
+  embeddings: Matrix;
   spaces: Spaces;
 }
 
@@ -111,7 +112,8 @@ export class Ranker {
   async rank({ strategy, labels, sets, classes, open, count }: RankRequest): Promise<Ranking> {
     const used = { finetuned: !!this.finetuned, clustered: !!this.clustered };
     const survey = await this.survey(false);
-    if (!survey) return { picks: [], ...used };
+    const candidates = survey ? open.filter((row) => survey.rows.has(row)) : [];
+    if (!survey || candidates.length === 0) return { picks: [], ...used };
     const rows = [...survey.rows].filter((row) => labels[row] !== null);
     const own = sets && rows.map((row) => sets.get(row)!);
     const labelled = { rows, labels: own?.flat() ?? rows.map((row) => labels[row]!) };
@@ -119,7 +121,12 @@ export class Ranker {
     let belief = null;
     if (isLearnable(labelled.labels, multipleChoice || !!sets)) {
       const features = this.finetuned ?? survey.features;
-      const examples = { embeddings: pickRows(features, rows), labels: labelled.labels, sets: own };
+      const taught = taughtAmong(rows, { labels, sets });
+      const examples = {
+        embeddings: pickRows(features, taught),
+        labels: taught.flatMap((row) => sets?.get(row) ?? labels[row]!),
+        sets: sets && taught.map((row) => sets.get(row)!),
+      };
       belief = new Belief(
         await this.headFor(survey, classes).fit(examples, { warm: true }),
         features,
@@ -131,7 +138,7 @@ export class Ranker {
       strategy: parseStrategy(strategy),
       seed,
       count,
-      candidates: open.filter((row) => survey.rows.has(row)),
+      candidates,
       labelled,
       classes: multipleChoice ? 0 : classes,
       spaces: survey.spaces,
@@ -161,27 +168,20 @@ export class Ranker {
 
   private async renew({ features, embeddings }: EmbeddedRows): Promise<Survey> {
     const [rows, { multipleChoice }] = [[...this.arrived], this.settings];
-    const present = pickRows(embeddings, rows);
-    const smoothing = multipleChoice ? null : await learnSmoothing(present);
-    const mapped = zeroMatrix(embeddings.rows, embeddings.columns);
-    placeRows(mapped, rows, await smoothed(present, smoothing));
-    const survey = {
-      rows: new Set(rows),
-      features,
-      smoothing,
-      embeddings: { plain: embeddings, smoothed: mapped },
-    };
+    const smoothing = multipleChoice
+      ? null
+      : await learnSmoothing(pickRows(embeddings, evenlySpaced(rows, MOST_TO_SMOOTH)));
+    const survey = { rows: new Set(rows), features, smoothing, embeddings };
     return (this.latest = this.withSpaces(survey));
   }
 
   private withSpaces(survey: Omit<Survey, 'spaces'>): Survey {
     const rows = [...survey.rows].filter((row) => !this.junk.has(row));
-    const { plain, smoothed: smooth } = survey.embeddings;
-    const space = (embeddings: Matrix): Space => new Space(embeddings, this.settings.seed, rows);
+    const [{ embeddings, smoothing }, { seed }] = [survey, this.settings];
     const spaces = {
-      plain: space(plain),
-      smoothed: space(smooth),
-      clustered: space(this.clustered ?? plain),
+      plain: new Space(embeddings, seed, rows),
+      smoothed: new Space(embeddings, seed, rows, smoothing),
+      clustered: new Space(this.clustered ?? embeddings, seed, rows),
     };
     return { ...survey, spaces };
   }

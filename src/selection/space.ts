@@ -1,9 +1,11 @@
 /** A pool's embeddings, with the clusters that strategies ask for. */
-import { evenlySpaced, pickRows, range, type Matrix } from '../compute/arrays';
-import type { Job } from '../compute/job';
+import { chunks, evenlySpaced, pickRows, range, type Matrix } from '../compute/arrays';
+import { giveWay, type Job } from '../compute/job';
 import { kmeans } from '../compute/kmeans';
 import { nearest } from '../compute/neighbours';
 import { Random } from '../compute/random';
+import { BAND_ROWS } from '../compute/row-source';
+import { smoothed, type Smoothing } from '../training/smoothing';
 
 /** A cluster's rows, from its centre outwards. */
 export type Cluster = number[];
@@ -14,15 +16,19 @@ const SAMPLE_ROWS = 4000;
 export class Space {
   private last: { k: number; clusters: Cluster[] } | undefined;
 
-  /** `rows` are those of `embeddings` that have been filled in. */
+  /**
+   * `rows` are those of `embeddings` that have been filled in. With `smoothing`, they are mapped
+   * as they are asked for, which spares a second copy of the pool.
+   */
   constructor(
     private readonly embeddings: Matrix,
     private readonly seed: number,
     private readonly rows: readonly number[] = range(embeddings.rows),
+    private readonly smoothing: Smoothing | null = null,
   ) {}
 
-  at(rows: readonly number[]): Matrix {
-    return pickRows(this.embeddings, rows);
+  at(rows: readonly number[]): Promise<Matrix> {
+    return smoothed(pickRows(this.embeddings, rows), this.smoothing);
   }
 
   /** Largest first, with none empty. The same `k` gives the same clusters in every round. */
@@ -31,8 +37,17 @@ export class Space {
     if (this.last?.k === k) return this.last.clusters;
     const random = new Random(this.seed);
     const sample = evenlySpaced(random.shuffled(this.rows), Math.max(SAMPLE_ROWS, 8 * k));
-    const centres = await kmeans(this.at(sample), { k, random }, job);
-    const { indices, squaredDistances } = await nearest(this.at(this.rows), centres, 1, job);
+    const centres = await kmeans(await this.at(sample), { k, random }, job);
+    const [indices, squaredDistances] = [
+      new Int32Array(this.rows.length),
+      new Float32Array(this.rows.length),
+    ];
+    for (const [done, band] of chunks(this.rows, BAND_ROWS).entries()) {
+      if (done > 0) await giveWay(job);
+      const found = await nearest(await this.at(band), centres, 1, job);
+      indices.set(found.indices, done * BAND_ROWS);
+      squaredDistances.set(found.squaredDistances, done * BAND_ROWS);
+    }
     const all = range(centres.rows).map((): Cluster => []);
     const outwards = range(indices.length).sort(
       (a, b) => squaredDistances[a] - squaredDistances[b],

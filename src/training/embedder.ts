@@ -1,7 +1,8 @@
 /** Unit-length sentence embeddings, each computed once and kept wherever the host keeps things. */
-import { chunks, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
+import { chunks, matrixOf, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
 import { checkpoint, giveWay, type Job } from '../compute/job';
 import { overlapped } from '../compute/overlap';
+import type { RowSource } from '../compute/row-source';
 import { partsOf, type Item } from '../data/item';
 import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
@@ -15,7 +16,10 @@ export interface EmbeddingStore {
   put(key: string, values: Float32Array): Promise<void>;
 }
 
-const TEXTS_PER_ENTRY = 32;
+export const TEXTS_PER_ENTRY = 32;
+
+export const entryKey = (fingerprint: string, texts: readonly string[]): Promise<string> =>
+  sha256(JSON.stringify([fingerprint, texts]));
 
 export class Embedder {
   private encoder: Encoder | undefined;
@@ -51,6 +55,21 @@ export class Embedder {
       filled += data.length;
     }
     return all;
+  }
+
+  /** As `embed`, with no second copy of what is already held here. */
+  async lend(texts: readonly string[], job: Job = {}): Promise<RowSource> {
+    const stream = this.stream(texts, job);
+    while (!(await stream.next()).done);
+    const [held, columns] = [
+      texts.map((text) => this.known.get(text)!),
+      this.model.config.hidden_size,
+    ];
+    return {
+      rows: texts.length,
+      columns,
+      pick: (rows) => matrixOf(rows.length, columns, (at) => held[rows[at]]),
+    };
   }
 
   async embedLabelled(
@@ -109,7 +128,7 @@ export class Embedder {
   }
 
   private keyOf(texts: string[]): Promise<string> {
-    return sha256(JSON.stringify([this.fingerprint, texts]));
+    return entryKey(this.fingerprint, texts);
   }
 
   private missing(texts: string[]): string[] {

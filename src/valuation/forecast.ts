@@ -2,6 +2,7 @@
 import { evenlySpaced, oneHot, range, zeroMatrix } from '../compute/arrays';
 import { checkpoint, type Job, type Progress } from '../compute/job';
 import { Random } from '../compute/random';
+import { sourceOf } from '../compute/row-source';
 import { stemOf } from '../data/item';
 import { atFullLength } from '../models/model';
 import type { LabelledEmbeddings } from '../training/examples';
@@ -67,7 +68,7 @@ export async function appraisalSeconds(
   const sample = evenlySpaced(texts, SAMPLE_ROWS).map(stemOf);
   const { embeddings } = madeUpRows(base, sample.length, 1, new Random(0));
   const seconds = await timed(() =>
-    Evidence.gather(embeddings, sample, { signal: job.signal, uninterrupted: true }),
+    Evidence.gather(sourceOf(embeddings), sample, { signal: job.signal, uninterrupted: true }),
   );
   const tuning = finetune ? await crossFitSeconds(base, study) : 0;
   return (APPRAISAL_IN_SAMPLES * seconds * texts.length) / sample.length + tuning;

@@ -1,7 +1,9 @@
 /** Faults of a data set that no valuation is needed to see. */
-import { ascending, evenlySpaced, mean, pickRows, range, type Matrix } from '../compute/arrays';
+import { ascending, mean, range } from '../compute/arrays';
 import type { Job } from '../compute/job';
-import { nearest } from '../compute/neighbours';
+import { neighbourGraph } from '../compute/neighbour-graph';
+import { Random } from '../compute/random';
+import type { RowSource } from '../compute/row-source';
 import { isQuestion, stemOf, wholeText, type Item } from '../data/item';
 import { earlierCopies } from '../data/near-duplicates';
 import type { Embedder } from '../training/embedder';
@@ -19,7 +21,6 @@ export interface Health {
 
 const NEIGHBOURS = 5;
 const FEWEST_FOR_OUTLIERS = 50;
-const MOST_COMPARED = 12_000;
 /** Tukey's fence, in interquartile ranges above the third quartile. */
 const FENCE = 2;
 
@@ -49,23 +50,14 @@ export function sharedRows(texts: readonly Item[], test: readonly Item[]): Healt
     .flatMap((testRow, row) => (testRow < test.length ? { row, testRow } : []));
 }
 
-/** By the mean distance to a row's nearest few. In a large file, those are sought in a sample. */
-export async function outliersIn(embeddings: Matrix, job: Job): Promise<number[]> {
+/** By the mean distance to a row's nearest few. */
+export async function outliersIn(embeddings: RowSource, job: Job): Promise<number[]> {
   if (embeddings.rows < FEWEST_FOR_OUTLIERS) return [];
-  const [all, k] = [range(embeddings.rows), NEIGHBOURS + 1];
-  const sample = evenlySpaced(all, MOST_COMPARED);
-  const { indices, squaredDistances } = await nearest(
-    embeddings,
-    pickRows(embeddings, sample),
-    k,
-    job,
+  const k = NEIGHBOURS;
+  const { squaredDistances } = await neighbourGraph(embeddings, { k, random: new Random(0) }, job);
+  const gaps = range(embeddings.rows).map((row) =>
+    mean(range(k).map((at) => Math.sqrt(squaredDistances[row * k + at]))),
   );
-  const gaps = all.map((row) => {
-    const places = range(k)
-      .map((at) => row * k + at)
-      .filter((at) => sample[indices[at]] !== row);
-    return mean(places.slice(0, NEIGHBOURS).map((at) => Math.sqrt(squaredDistances[at])));
-  });
   const order = ascending(gaps);
   const [low, high] = [0.25, 0.75].map((share) => gaps[order[Math.floor(share * order.length)]]);
   return order.reverse().filter((row) => gaps[row] > high + FENCE * (high - low) + 1e-2);
@@ -85,7 +77,7 @@ export async function checkHealth(
 ): Promise<Health> {
   return {
     conflicts: conflictsIn(texts, labels),
-    outliers: await outliersIn(await embedder.embed(texts.map(stemOf), job), job),
+    outliers: await outliersIn(await embedder.lend(texts.map(stemOf), job), job),
     tinyClasses: isQuestion(texts[0]) ? [] : tinyClasses(labels, classes),
     shared: test.length > 0 ? sharedRows(texts, test) : [],
   };

@@ -3,6 +3,7 @@ import { ascending, entriesAt, pickRows, range, type Matrix } from '../compute/a
 import type { Job } from '../compute/job';
 import { trimMemory } from '../compute/memory';
 import { Random } from '../compute/random';
+import { sourceOf, type RowSource } from '../compute/row-source';
 import { stemOf, type Item } from '../data/item';
 import { likeliest } from '../evaluation/metrics';
 import type { LabelledEmbeddings, LabelledTexts } from '../training/examples';
@@ -21,7 +22,7 @@ import { allRows, checkStudy, claimsOf, rolesOf, standingLabels, type Study } fr
 /** What is known of every row of a study before any method runs. */
 export interface Appraisal {
   study: Study;
-  embeddings: Matrix;
+  embeddings: RowSource;
   /** [rows, classes]: the chances of each row's true class. */
   posterior: Matrix;
   /** The fine-tuned encoders' probabilities for the training rows, if they were asked for. */
@@ -37,7 +38,7 @@ export type ValuationRequest = ValuationSettings & { seed: number; opinion?: Mat
 
 interface Reading {
   texts: Item[];
-  embeddings: Matrix;
+  embeddings: RowSource;
   evidence: Evidence;
 }
 
@@ -82,7 +83,7 @@ export class Valuer {
       const second = pickRows(tuned.probabilities, range(study.train.labels.length));
       return {
         study,
-        embeddings: tuned.embeddings,
+        embeddings: sourceOf(tuned.embeddings),
         posterior: await labelPosterior(evidence, claims, job, second),
         opinion: second,
       };
@@ -111,10 +112,16 @@ export class Valuer {
       method === 'control' ? [] : standIns(labels, chances, new Set(labelsOf(judges)));
     const trusted = [...judges, ...borrowed.map((at) => rows[at])];
 
-    const embedded = (part: number[]): LabelledEmbeddings => ({
-      embeddings: pickRows(embeddings, part),
-      labels: labelsOf(part),
-    });
+    const embedded = (part: number[]): LabelledEmbeddings => {
+      let picked: Matrix | undefined;
+      return {
+        // Copied only for a method that reads them, which `auto` does not.
+        get embeddings(): Matrix {
+          return (picked ??= embeddings.pick(part));
+        },
+        labels: labelsOf(part),
+      };
+    };
     const written = (part: number[]): LabelledTexts => ({
       texts: part.map((row) => texts[row]),
       labels: labelsOf(part),
@@ -149,8 +156,9 @@ export class Valuer {
     if (last?.texts.length === texts.length && last.texts.every((text, row) => text === texts[row]))
       return last;
     this.last = undefined;
-    const embeddings = await this.base.embedder.embed(texts, job);
-    const evidence = await Evidence.gather(embeddings, texts.map(stemOf), job);
+    const stems = texts.map(stemOf);
+    const embeddings = await this.base.embedder.lend(stems, job);
+    const evidence = await Evidence.gather(embeddings, stems, job);
     return (this.last = { texts, embeddings, evidence });
   }
 }

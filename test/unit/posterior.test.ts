@@ -10,6 +10,7 @@ import {
   sum,
 } from '../../src/compute/arrays';
 import { Random } from '../../src/compute/random';
+import { sourceOf } from '../../src/compute/row-source';
 import { standardised } from '../../src/compute/spread';
 import { fitCorrection } from '../../src/valuation/posterior/calibrate';
 import { Evidence } from '../../src/valuation/posterior/evidence';
@@ -26,7 +27,11 @@ const blanks = ({ length }) => range(length).map(() => '');
 /** The chance that each training label is wrong. */
 async function doubts(train, { trusted = clusters(0, 0), verdicts, texts } = {}) {
   const embeddings = stackRows(train.embeddings, trusted.embeddings);
-  const evidence = await Evidence.gather(embeddings, texts ?? blanks(range(embeddings.rows)), {});
+  const evidence = await Evidence.gather(
+    sourceOf(embeddings),
+    texts ?? blanks(range(embeddings.rows)),
+    {},
+  );
   const posterior = await labelPosterior(
     evidence,
     claimsOf({ train, trusted, classes: ['a', 'b', 'c'], verdicts }),
@@ -37,7 +42,7 @@ async function doubts(train, { trusted = clusters(0, 0), verdicts, texts } = {})
 const foundBy = (chances) => found(chances.map((chance) => -chance));
 
 test('wording is the cosine of TF-IDF over words and pairs, in any case or script', () => {
-  const all = wordings(['a b', 'A c', '猫', '猫', '']);
+  const all = range(5).map(wordings(['a b', 'A c', '猫', '猫', '']));
   const cosines = matrix(range(5).map(() => range(5).fill(0)));
   addCosines(cosines, 1, all, all);
   const [shared, own] = [1 + Math.log(6 / 3), 1 + Math.log(6 / 2)];
@@ -47,7 +52,7 @@ test('wording is the cosine of TF-IDF over words and pairs, in any case or scrip
 
 test("a row's scores are those of models fitted without it", async () => {
   const { embeddings, labels } = clusters(110, 1, { flip: true });
-  const evidence = await Evidence.gather(embeddings, blanks(labels), {});
+  const evidence = await Evidence.gather(sourceOf(embeddings), blanks(labels), {});
   const [ridge, means] = (await evidence.fromOthers(oneHot(labels, 3), {})).map(rowsOf);
   const points = rowsOf(standardised(embeddings));
   const kernel = (a, b) => Math.exp(-sum(points[a].map((x, at) => (x - points[b][at]) ** 2)));

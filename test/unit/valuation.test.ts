@@ -2,6 +2,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ascending, entriesAt, oneHot, range } from '../../src/compute/arrays';
 import { Random } from '../../src/compute/random';
+import { sourceOf } from '../../src/compute/row-source';
 import { score } from '../../src/evaluation/metrics';
 import { TRAIN } from '../../src/training/learners';
 import { METHOD_FACTS, METHOD_NAMES } from '../../src/valuation/catalogue';
@@ -149,7 +150,7 @@ describe('fine-tuning first', () => {
       await valuer.appraise(given, { finetune: true }, {}),
     ];
     expect(foundIn(entriesAt(tuned.opinion, given.train.labels))).toBeGreaterThanOrEqual(25);
-    expect(tuned.embeddings.data).not.toEqual(frozen.embeddings.data);
+    expect(tuned.embeddings.pick([0])).not.toEqual(frozen.embeddings.pick([0]));
     expect(
       foundIn((await valuer.value(tuned, { method: 'control' }, 0, {})).values),
     ).toBeGreaterThanOrEqual(25);
@@ -268,7 +269,7 @@ describe('health', () => {
   test('an outlier is far from every other row, and identical rows have none', async () => {
     const { embeddings } = blobs([60, 60], { spread: 0.1 });
     embeddings.data.fill(0, 7 * 12, 8 * 12)[7 * 12 + 11] = 1;
-    expect(await outliersIn(embeddings, {})).toEqual([7]);
-    expect(await outliersIn(matrix(range(60).map(() => [1, 0])), {})).toEqual([]);
+    expect(await outliersIn(sourceOf(embeddings), {})).toEqual([7]);
+    expect(await outliersIn(sourceOf(matrix(range(60).map(() => [1, 0]))), {})).toEqual([]);
   });
 });

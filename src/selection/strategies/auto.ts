@@ -2,7 +2,7 @@
  * The default. It covers the pool first, and for as long as new classes keep turning up; the rest
  * of a batch is close calls that are unlike each other (after Zhdanov 2019).
  */
-import { roundUp } from '../../compute/arrays';
+import { evenlySpaced, roundUp } from '../../compute/arrays';
 import { kmeans } from '../../compute/kmeans';
 import { nearest } from '../../compute/neighbours';
 import { plural } from '../../data/table';
@@ -10,6 +10,7 @@ import { classCounts } from '../../training/examples';
 import type { Belief } from '../belief';
 import { neediestFirst } from '../space';
 import { ranked, type Pick, type Round, type Strategy } from '../strategy';
+import { MOST_TAUGHT } from '../taught';
 import { margin } from './uncertainty';
 
 const FIRST_BATCH = 25;
@@ -37,10 +38,17 @@ async function cover(round: Round, count: number): Promise<Pick[]> {
   const k = Math.min(roundUp(labelled.rows.length + round.count, FIRST_BATCH), MOST_CLUSTERS);
   const regions = neediestFirst(await spaces.smoothed.clusters(k, job), round);
   if (regions.length === 0) return [];
-  const centres = spaces.smoothed.at(regions.map(({ open }) => open[0]));
+  const centres = await spaces.smoothed.at(regions.map(({ open }) => open[0]));
   const gaps =
     labelled.rows.length > 0 &&
-    (await nearest(centres, spaces.smoothed.at(labelled.rows), 1, job)).squaredDistances;
+    (
+      await nearest(
+        centres,
+        await spaces.smoothed.at(evenlySpaced(labelled.rows, MOST_TAUGHT)),
+        1,
+        job,
+      )
+    ).squaredDistances;
   return regions
     .map((region, at) => ({ ...region, need: region.size * (gaps ? gaps[at] : 1) }))
     .sort((a, b) => a.labels - b.labels || b.need - a.need)
@@ -58,7 +66,7 @@ async function closeCalls(round: Round, belief: Belief, count: number): Promise<
   const { perClass, most } = SHORTLIST_PER_PICK;
   const perPick = Math.min(perClass * new Set(round.labelled.labels).size, most);
   const shortlist = ranked(values).slice(0, perPick * count);
-  const points = spaces.smoothed.at(shortlist.map((at) => candidates[at]));
+  const points = await spaces.smoothed.at(shortlist.map((at) => candidates[at]));
   const weights = shortlist.map((at) => values[at] ** 2 + 1e-9);
   const centres = await kmeans(points, { k: count, random, weights }, job);
   const { indices } = await nearest(centres, points, 1, job);

@@ -5,7 +5,7 @@ import type { Scorer } from '../strategy';
 export function density(scorer: Scorer, beta: number): Scorer {
   return async (round, belief) => {
     const { values, reason } = await scorer(round, belief);
-    const embeddings = round.spaces.plain.at(round.candidates);
+    const embeddings = await round.spaces.plain.at(round.candidates);
     // On unit vectors, the mean of the cosines is the product with the mean.
     const mean = meanRow(embeddings);
     const likeness = range(embeddings.rows).map((at) =>

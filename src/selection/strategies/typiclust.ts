@@ -16,7 +16,7 @@ export const typiclust: Strategy = async (round) => {
   const regions = neediestFirst(await spaces.plain.clusters(k, job), round);
   const picks: Pick[] = [];
   for (const { open, size } of regions.slice(0, count)) {
-    const points = spaces.plain.at(open.slice(0, MOST_PER_CLUSTER));
+    const points = await spaces.plain.at(open.slice(0, MOST_PER_CLUSTER));
     const near = Math.min(NEIGHBOURS + 1, points.rows);
     const distances = (await nearest(points, points, near, job)).squaredDistances.map(Math.sqrt);
     const typicality = range(points.rows).map(

@@ -10,7 +10,6 @@ import {
   evenlySpaced,
   matrixOf,
   oneHot,
-  pickRows,
   placeRows,
   range,
   rowOf,
@@ -18,12 +17,13 @@ import {
   zeroMatrix,
   type Matrix,
 } from '../../compute/arrays';
-import { inverseFactor, solveWith } from '../../compute/cholesky';
+import { inverseFactor, packLower, solveWith, unpackLower } from '../../compute/cholesky';
 import { checkpoint, giveWay, type Job } from '../../compute/job';
 import { squaredLengths } from '../../compute/neighbours';
 import { crossProduct, product } from '../../compute/product';
 import { Random } from '../../compute/random';
-import { centred, standardised, widestDirection } from '../../compute/spread';
+import { bandsOf, BAND_ROWS, type RowSource } from '../../compute/row-source';
+import { centred, standardisedSource, widestDirection } from '../../compute/spread';
 import { addCosines, wordings, type Wording } from './wording';
 
 const WORDING_WEIGHT = 1.5;
@@ -32,28 +32,35 @@ const RIDGE = 1.5;
 const TRUSTED_RIDGE = RIDGE / 2;
 /** A group's cost is cubic, so a larger file is split into groups of similar rows. */
 const LARGEST_GROUP = 3000;
-/** Groups shrink to keep their factors within this many floats, down to the smallest size. */
+/** Groups shrink to keep their kernels within this many floats in all, down to the smallest size. */
 const MOST_FLOATS = 2 ** 26;
 const SMALLEST_GROUP = 500;
 
 interface Points {
-  vectors: Matrix;
-  wordings: Wording[];
+  vectors: RowSource;
+  wordingOf: (row: number) => Wording;
 }
 
 interface Group {
   rows: readonly number[];
-  factor: Matrix;
+  /** Packed. */
+  factor: Float32Array;
   /** Of the regularised kernel's inverse. */
   diagonal: Float32Array;
 }
 
-async function kernel(
-  points: Points,
-  left: readonly number[],
-  right: readonly number[],
-): Promise<Matrix> {
-  const [a, b] = [pickRows(points.vectors, left), pickRows(points.vectors, right)];
+/** Some of the points, at hand. */
+interface Part {
+  vectors: Matrix;
+  wordings: Wording[];
+}
+
+function partOf({ vectors, wordingOf }: Points, rows: readonly number[]): Part {
+  return { vectors: vectors.pick(rows), wordings: rows.map((row) => wordingOf(row)) };
+}
+
+async function kernel(left: Part, right: Part): Promise<Matrix> {
+  const [a, b] = [left.vectors, right.vectors];
   const [aLengths, bLengths] = [squaredLengths(a), squaredLengths(b)];
   const result = await product(a, transpose(b));
   for (let row = 0; row < a.rows; row++) {
@@ -61,8 +68,7 @@ async function kernel(
     for (let at = 0; at < b.rows; at++)
       own[at] = Math.exp(2 * own[at] - aLengths[row] - bLengths[at]);
   }
-  const wordingOf = (row: number): Wording => points.wordings[row];
-  addCosines(result, WORDING_WEIGHT, left.map(wordingOf), right.map(wordingOf));
+  addCosines(result, WORDING_WEIGHT, left.wordings, right.wordings);
   return result;
 }
 
@@ -72,23 +78,30 @@ async function groupOf(
   ridge: number,
   job: Job,
 ): Promise<Group> {
-  const factor = await inverseFactor(await kernel(points, rows, rows), ridge, job);
-  return { rows, factor, diagonal: squaredLengths(transpose(factor)) };
+  const part = partOf(points, rows);
+  const factor = await inverseFactor(await kernel(part, part), ridge, job);
+  return { rows, factor: packLower(factor), diagonal: squaredLengths(transpose(factor)) };
 }
 
 /** Halves the rows across their widest direction until the parts are small enough. */
-function split(vectors: Matrix, rows: number[], most: number, random: Random): number[][] {
+async function split(
+  vectors: RowSource,
+  rows: number[],
+  { most, random }: { most: number; random: Random },
+  job: Job,
+): Promise<number[][]> {
   if (rows.length <= most) return [rows];
-  const { direction } = widestDirection(
-    centred(pickRows(vectors, evenlySpaced(rows, 1000))),
-    random,
-  );
-  const order = ascending(rows.map((row) => dot(rowOf(vectors, row), direction))).map(
-    (at) => rows[at],
-  );
-  return chunks(order, Math.ceil(rows.length / 2)).flatMap((half) =>
-    split(vectors, half, most, random),
-  );
+  const { direction } = widestDirection(centred(vectors.pick(evenlySpaced(rows, 1000))), random);
+  const places = chunks(rows, BAND_ROWS).flatMap((some) => {
+    const band = vectors.pick(some);
+    return some.map((_, at) => dot(rowOf(band, at), direction));
+  });
+  const order = ascending(places).map((at) => rows[at]);
+  await giveWay(job);
+  const parts: number[][] = [];
+  for (const half of chunks(order, Math.ceil(rows.length / 2)))
+    parts.push(...(await split(vectors, half, { most, random }, job)));
+  return parts;
 }
 
 /** Each row's fitted targets had it been left out, and the weights of the fit to all rows. */
@@ -100,7 +113,7 @@ async function fitGroup(
   const targets = matrixOf(rows.length, columns, (at) =>
     rowOf(shares, rows[at]).map((share) => share - 1 / columns),
   );
-  const weights = await solveWith(factor, targets);
+  const weights = await solveWith(unpackLower(factor, rows.length), targets);
   const data = targets.data.map(
     (target, at) => target - weights.data[at] / diagonal[Math.floor(at / columns)],
   );
@@ -115,13 +128,22 @@ export class Evidence {
     private readonly groups: Group[],
   ) {}
 
-  static async gather(embeddings: Matrix, texts: readonly string[], job: Job): Promise<Evidence> {
+  static async gather(
+    embeddings: RowSource,
+    texts: readonly string[],
+    job: Job,
+  ): Promise<Evidence> {
     const stage = 'Comparing the rows';
     await checkpoint(job, { stage, done: 0, total: 1 });
-    const points = { vectors: standardised(embeddings), wordings: wordings(texts) };
+    const points = { vectors: standardisedSource(embeddings), wordingOf: wordings(texts) };
     await giveWay(job);
     const most = Math.min(Math.max(MOST_FLOATS / texts.length, SMALLEST_GROUP), LARGEST_GROUP);
-    const parts = split(points.vectors, range(texts.length), most, new Random(0));
+    const parts = await split(
+      points.vectors,
+      range(texts.length),
+      { most, random: new Random(0) },
+      job,
+    );
     const groups: Group[] = [];
     for (const rows of parts) {
       groups.push(await groupOf(points, rows, RIDGE, job));
@@ -153,8 +175,9 @@ export class Evidence {
     const shares = oneHot(labels, classes);
     const { leftOut, weights } = await fitGroup(this.trusted, shares);
     const scores = zeroMatrix(labels.length, classes);
+    const few = partOf(this.points, rows);
     for (const band of chunks(all, LARGEST_GROUP)) {
-      placeRows(scores, band, await product(await kernel(this.points, band, rows), weights));
+      placeRows(scores, band, await product(await kernel(partOf(this.points, band), few), weights));
       await giveWay(job);
     }
     placeRows(scores, rows, leftOut);
@@ -165,13 +188,17 @@ export class Evidence {
   private async cosinesToMeans(shares: Matrix): Promise<Matrix> {
     const { vectors } = this.points;
     const totals = await crossProduct(shares, vectors);
-    const [ownLengths, totalLengths] = [squaredLengths(vectors), squaredLengths(totals)];
-    const dots = await product(vectors, transpose(totals));
-    const data = dots.data.map((both, at) => {
-      const [share, own] = [shares.data[at], ownLengths[Math.floor(at / dots.columns)]];
-      const rest = totalLengths[at % dots.columns] - 2 * share * both + share ** 2 * own;
-      return (both - share * own) / Math.sqrt(Math.max(rest, 0) + 1e-3);
-    });
-    return { ...dots, data };
+    const [byClass, totalLengths] = [transpose(totals), squaredLengths(totals)];
+    const cosines = zeroMatrix(shares.rows, shares.columns);
+    for (const { rows, band } of bandsOf(vectors)) {
+      const [dots, ownLengths] = [await product(band, byClass), squaredLengths(band)];
+      const first = rows[0] * dots.columns;
+      dots.data.forEach((both, at) => {
+        const [share, own] = [shares.data[first + at], ownLengths[Math.floor(at / dots.columns)]];
+        const rest = totalLengths[at % dots.columns] - 2 * share * both + share ** 2 * own;
+        cosines.data[first + at] = (both - share * own) / Math.sqrt(Math.max(rest, 0) + 1e-3);
+      });
+    }
+    return cosines;
   }
 }

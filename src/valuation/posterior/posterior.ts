@@ -51,12 +51,13 @@ const BENEFIT_OF_DOUBT = 1.5;
 
 const OPINION_WEIGHT = 0.4;
 
-const withKnown = (matrix: Matrix, known: Given): Matrix => {
-  const sure = oneHot(known, matrix.columns);
-  return matrixOf(matrix.rows, matrix.columns, (row) =>
-    rowOf(known[row] === null ? matrix : sure, row),
-  );
-};
+/** It may be `matrix` itself. */
+function withKnown(matrix: Matrix, known: Given): Matrix {
+  if (known.every((label) => label === null)) return matrix;
+  const result = { ...matrix, data: matrix.data.slice() };
+  known.forEach((label, row) => label !== null && (rowOf(result, row).fill(0)[label] = 1));
+  return result;
+}
 
 function posteriorOf({ beliefs, likelihood }: Explanation): Matrix {
   const data = beliefs.data.map((belief, at) => (belief + 1e-12) * likelihood.data[at]);
@@ -94,12 +95,16 @@ async function explain(
   for (let turn = 0; turn < TURNS; turn++) {
     weights = await fitWeights(scores, withKnown(fit.likelihood, known), weights);
     const beliefs = (fit.beliefs = beliefsOf(scores, weights));
+    const held = withKnown(beliefs, known);
     for (let step = 0; step < 3; step++) {
-      const tables = PULLS.map(countedNoise(withKnown(posteriorOf(fit), known), given));
-      const fits = tables.map((table) =>
-        logLikelihood({ beliefs: withKnown(beliefs, known), likelihood: table }),
-      );
-      fit.likelihood = tables[argmax(fits)];
+      const tableFor = countedNoise(withKnown(posteriorOf(fit), known), given);
+      // One table at a time, since each is as large as the beliefs.
+      let best: number | undefined;
+      for (const pull of PULLS) {
+        const likelihood = tableFor(pull);
+        const score = logLikelihood({ beliefs: held, likelihood });
+        if (best === undefined || score > best) [best, fit.likelihood] = [score, likelihood];
+      }
     }
     await giveWay(job);
   }

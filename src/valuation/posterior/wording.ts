@@ -4,9 +4,14 @@
  */
 import { dot, rowOf, type Matrix } from '../../compute/arrays';
 import { wordsOf } from '../../data/near-duplicates';
+import { TermCounts } from './term-counts';
 
 /** About as much as the default encoder reads. */
 const CHARACTERS_READ = 2000;
+/** Of more texts, a wording is worked out each time that it is asked for. */
+const MOST_KEPT = 20_000;
+/** A word alone is a pair that ends in this. */
+const NO_WORD = -1;
 
 /** A unit vector, with few of its entries above zero. */
 export interface Wording {
@@ -14,28 +19,34 @@ export interface Wording {
   weights: Float32Array;
 }
 
-export function wordings(texts: readonly string[]): Wording[] {
+/** Gives the wording of any of the texts. */
+export function wordings(texts: readonly string[]): (row: number) => Wording {
   const ids = new Map<string, number>();
-  const textsWith: number[] = [];
-  const counted = texts.map((text) => {
-    const words = wordsOf(text.slice(0, CHARACTERS_READ).normalize('NFKC').toLowerCase());
-    const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
-    const counts = new Map<number, number>();
-    for (const term of [...words, ...pairs]) {
-      if (!ids.has(term)) ids.set(term, textsWith.push(0) - 1);
-      const id = ids.get(term)!;
-      if (!counts.has(id)) textsWith[id]++;
-      counts.set(id, (counts.get(id) ?? 0) + 1);
-    }
-    return { terms: Int32Array.from(counts.keys()), counts: Float32Array.from(counts.values()) };
-  });
-  return counted.map(({ terms, counts }) => {
+  const idOf = (word: string): number => ids.get(word) ?? ids.set(word, ids.size).size - 1;
+  const termsOf = (text: string): [firsts: number[], seconds: number[]] => {
+    const words = wordsOf(text.slice(0, CHARACTERS_READ).normalize('NFKC').toLowerCase()).map(idOf);
+    return [words.concat(words.slice(0, -1)), words.map(() => NO_WORD).concat(words.slice(1))];
+  };
+  const textsWith = new TermCounts();
+  for (const text of texts) textsWith.add(...termsOf(text));
+
+  const wordingOf = (row: number): Wording => {
+    const [[firsts, seconds], counts] = [termsOf(texts[row]), new Map<number, number>()];
+    firsts.forEach((first, at) => {
+      const term = textsWith.placeOf(first, seconds[at]);
+      counts.set(term, (counts.get(term) ?? 0) + 1);
+    });
+    const terms = new Int32Array([...counts.keys()]);
     const rarity = (at: number): number =>
-      Math.log((1 + texts.length) / (1 + textsWith[terms[at]]));
-    const weights = counts.map((count, at) => (1 + Math.log(count)) * (1 + rarity(at)));
+      Math.log((1 + texts.length) / (1 + textsWith.countAt(terms[at])));
+    const weights = new Float32Array([...counts.values()]).map(
+      (count, at) => (1 + Math.log(count)) * (1 + rarity(at)),
+    );
     const length = Math.sqrt(dot(weights, weights));
     return { terms, weights: weights.map((weight) => weight / length) };
-  });
+  };
+  const kept: Wording[] = [];
+  return texts.length > MOST_KEPT ? wordingOf : (row) => (kept[row] ??= wordingOf(row));
 }
 
 /** Adds `factor` times each cosine to `target`, which is [left, right]. */
