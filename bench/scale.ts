@@ -42,9 +42,11 @@ class Figures {
   readonly shares = new Map<string, number>();
 
   async time<T>(name: string, work: () => T | Promise<T>): Promise<T> {
-    const start = performance.now();
+    const [start, used] = [performance.now(), process.cpuUsage()];
     const result = await work();
     this.seconds.set(name, (performance.now() - start) / 1000);
+    const { user, system } = process.cpuUsage(used);
+    console.error(`${name}: ${((user + system) / 1e6).toFixed(2)} s of the processor's time`);
     return result;
   }
 }
