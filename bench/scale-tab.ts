@@ -1,7 +1,14 @@
 /** The most memory that a Chromium tab takes to open a project with cached embeddings, pick rows and value them. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,7 +21,6 @@ import { cacheEntries, type MadeUp } from './scale-rows';
 
 /** The rest have labels, so that the valuation is of nearly every row. */
 const UNLABELLED_ROWS = 1000;
-const ENTRIES_AT_ONCE = 200;
 
 async function inBrowser<T>(
   profile: string,
@@ -30,14 +36,27 @@ async function inBrowser<T>(
   }
 }
 
-/** Of the largest renderer, which holds the page and its workers. It is Linux's own high-water mark. */
-async function peakBytes(context: BrowserContext): Promise<number> {
+/**
+ * Gives the peak so far of the largest renderer, which holds the page and its workers. Linux keeps a
+ * high-water mark, but that is sometimes set back, so it is read often.
+ */
+async function watchMemory(context: BrowserContext): Promise<() => number> {
   const session = await context.browser()!.newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  const peaks = processInfo
+  const files = processInfo
     .filter(({ type }) => type === 'renderer')
-    .map(({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))![1]);
-  return 1024 * Math.max(...peaks.map(Number));
+    .map(({ id }) => `/proc/${id}/status`);
+  let peak = 0;
+  const look = (): number => {
+    for (const file of files.filter(existsSync)) {
+      const [, kilobytes = 0] = /VmHWM:\s*(\d+)/.exec(readFileSync(file, 'utf8')) ?? [];
+      peak = Math.max(peak, 1024 * Number(kilobytes));
+    }
+    return peak;
+  };
+  const timer = setInterval(look, 100);
+  context.on('close', () => clearInterval(timer));
+  return look;
 }
 
 /** This and the next run in the page. */
@@ -51,17 +70,18 @@ function storedProject(): Promise<ProjectRecord> {
   });
 }
 
-function storeEntries(entries: { project: string; key: string; base64: string }[]): Promise<void> {
+async function storeEntries(
+  input: HTMLInputElement,
+  entries: { project: string; key: string; length: number }[],
+): Promise<void> {
+  const all = new Float32Array(await input.files![0].arrayBuffer());
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open('winnow-cache');
     opening.onsuccess = () => {
       const writing = opening.result.transaction('embeddings', 'readwrite');
-      for (const { base64, ...place } of entries) {
-        const characters = atob(base64);
-        const bytes = new Uint8Array(characters.length);
-        for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
-        writing.objectStore('embeddings').put({ ...place, values: new Float32Array(bytes.buffer) });
-      }
+      let at = 0;
+      for (const { length, ...place } of entries)
+        writing.objectStore('embeddings').put({ ...place, values: all.slice(at, (at += length)) });
       writing.oncomplete = () => resolve();
       writing.onabort = () => reject(writing.error);
     };
@@ -83,12 +103,17 @@ async function prepare(
   await page.goto(site);
   await page.reload();
   const order = new Random(seed).shuffled(range(rows.texts.length));
-  const waiting: Parameters<typeof storeEntries>[0] = [];
+  // Through a file, which is far quicker than as an argument.
+  const [numbers, entries] = [`${file}.f32`, [] as Parameters<typeof storeEntries>[1]];
   for await (const { key, values } of cacheEntries(rows, fingerprint, order)) {
-    waiting.push({ project: id, key, base64: Buffer.from(values.buffer).toString('base64') });
-    if (waiting.length === ENTRIES_AT_ONCE) await page.evaluate(storeEntries, waiting.splice(0));
+    appendFileSync(numbers, values);
+    entries.push({ project: id, key, length: values.length });
   }
-  await page.evaluate(storeEntries, waiting);
+  const input = await page.evaluateHandle(() =>
+    document.body.appendChild(Object.assign(document.createElement('input'), { type: 'file' })),
+  );
+  await input.setInputFiles(numbers);
+  await input.evaluate(storeEntries, entries);
   return address;
 }
 
@@ -113,24 +138,24 @@ export async function measureTab(
     );
     // A new browser, so that filling the cache does not count.
     await inBrowser(profile, async (page, context) => {
-      const done = async (step: string): Promise<void> => report(step, await peakBytes(context));
       const go = (name: string): Promise<void> =>
         page.getByRole('navigation').getByRole('link', { name }).click();
       await page.goto(address);
+      const peak = await watchMemory(context);
       await page.getByText('has read all').waitFor();
-      await done('every row read');
+      report('every row read', peak());
 
       await go('Label');
       while (!(await page.getByText('Among the closest calls').isVisible())) {
         await page.keyboard.press('1');
         await page.waitForTimeout(2000);
       }
-      await done('a batch picked');
+      report('a batch picked', peak());
 
       await go('Review');
       await page.getByRole('button', { name: 'Find wrong labels' }).click();
       await page.getByText('likely to be wrong').waitFor();
-      await done('auto valuation');
+      report('auto valuation', peak());
     });
   } finally {
     server.kill();

@@ -63,28 +63,52 @@ export function isNearCopy(left: string, right: string): boolean {
   return runs.every((own) => new Set(own).size >= FEWEST_RUNS) && areNearCopies(runs[0], runs[1]);
 }
 
+/** The first of its runs, without the work of the others. */
+function openingOf(text: string): number {
+  let [value, words] = [undefined as number | undefined, 0];
+  for (const [word] of text.matchAll(WORD)) {
+    value = hash(word, value);
+    if (++words === 3) break;
+  }
+  return value ?? 0;
+}
+
 /** For each text that is a near-copy of an earlier one, that one's index. */
 export function earlierCopies(texts: readonly string[], exactOnly = false): Map<number, number> {
   const copies = new Map<number, number>();
   const exact = new Map<string, number>();
   const byHash = new Map<number, { index: number; runs: Int32Array }[]>();
-  texts.forEach((written, index) => {
-    const text = plainly(written);
-    let original = exact.get(text);
-    const skipped = exactOnly || original !== undefined || text.length > LONGEST_TEXT;
-    const runs = skipped ? new Int32Array() : runsOf(text);
-    const distinct = Int32Array.from(new Set(runs)).sort();
+  /** Gives the text's original, or else files it as one. */
+  const compare = (text: string, index: number): number | undefined => {
+    const runs = runsOf(text);
+    const distinct = new Int32Array([...new Set(runs)]).sort();
     const lowest = distinct.length < FEWEST_RUNS ? [] : [...distinct.subarray(0, SKETCH)];
     // Otherwise, in a large file, texts that share only a common phrase would crowd a copy out.
     const sketch = lowest.map((value) => Math.imul(value, 0x9e3779b1) ^ runs[0]);
-    original ??= sketch
+    const original = sketch
       .flatMap((value) => byHash.get(value) ?? [])
-      .find((other) => areNearCopies(runs, other.runs))?.index;
-    exact.set(text, original ?? index);
-    if (original !== undefined) return void copies.set(index, original);
-    for (const value of sketch) {
+      .find((other) => areNearCopies(runs, other.runs));
+    for (const value of original ? [] : sketch) {
       byHash.set(value, [{ index, runs }, ...(byHash.get(value) ?? [])].slice(0, MOST_PER_HASH));
     }
+    return original?.index;
+  };
+  /** Most texts are alone in their opening, so the first is filed only once there is a second. */
+  const unfiled = new Map<number, number | null>();
+  const search = (text: string, index: number): number | undefined => {
+    const opening = openingOf(text);
+    const first = unfiled.get(opening);
+    unfiled.set(opening, first === undefined ? index : null);
+    if (first === undefined) return undefined;
+    if (first !== null) compare(plainly(texts[first]), first);
+    return compare(text, index);
+  };
+  texts.forEach((written, index) => {
+    const text = plainly(written);
+    const skipped = exactOnly || text.length > LONGEST_TEXT;
+    const original = exact.get(text) ?? (skipped ? undefined : search(text, index));
+    exact.set(text, original ?? index);
+    if (original !== undefined) copies.set(index, original);
   });
   return copies;
 }

@@ -1,4 +1,4 @@
-import { proxy, type Remote } from 'comlink';
+import { proxy, transfer, type Remote } from 'comlink';
 import type { Matrix } from '../../compute/arrays';
 import type { Ticket, WatchedJob } from '../../compute/job';
 import { stemOf } from '../../data/item';
@@ -71,8 +71,11 @@ export class Pool {
     let nextRanking = 0;
     const onRows = (first: number, rows: EmbeddedRows): void => {
       const places = order.slice(first, first + rows.features.rows);
+      const buffers = new Set([rows.features.data.buffer, rows.embeddings.data.buffer]);
       // The engine does not wait for the ranker, whose faults show up in the next refit.
-      ranker.call((picker) => picker.addEmbeddings(places, rows)).catch(() => {});
+      ranker
+        .call((picker) => picker.addEmbeddings(places, transfer(rows, [...buffers])))
+        .catch(() => {});
       this.embeddedRows = first + places.length;
       if (performance.now() < nextRanking) return;
       nextRanking = Infinity;
