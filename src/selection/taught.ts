@@ -4,7 +4,7 @@
  */
 import { evenlySpaced } from '../compute/arrays';
 
-export const MOST_TAUGHT = 20_000;
+export const MOST_TAUGHT = 12_000;
 
 interface Labels {
   labels: readonly (number | null)[];
