@@ -1,5 +1,5 @@
 /** Keeps a pool's embeddings as they arrive, and after each label says which rows to ask about. */
-import { evenlySpaced, pickRows, placeRows, zeroMatrix, type Matrix } from '../compute/arrays';
+import { evenlySpaced, pickRows, placeRows, type Matrix } from '../compute/arrays';
 import { trimMemory } from '../compute/memory';
 import { isLearnable } from '../training/examples';
 import { PoolHead } from '../training/pool-head';
@@ -7,6 +7,7 @@ import { learnSmoothing, MOST_TO_SMOOTH, type Smoothing } from '../training/smoo
 import { Belief } from './belief';
 import { parseStrategy } from './catalogue';
 import { choose } from './choose';
+import { poolRoom } from './pool-room';
 import { Space } from './space';
 import type { Pick, Spaces } from './strategy';
 import { taughtAmong } from './taught';
@@ -73,7 +74,7 @@ export class Ranker {
   constructor(protected readonly settings: PoolSettings) {}
 
   addEmbeddings(rows: readonly number[], added: EmbeddedRows): void {
-    const room = ({ columns }: Matrix): Matrix => zeroMatrix(this.settings.rows, columns);
+    const room = ({ columns }: Matrix): Matrix => poolRoom(this.settings.rows, columns);
     if (!this.pool) {
       const features = room(added.features);
       this.pool = {

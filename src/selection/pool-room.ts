@@ -1,0 +1,17 @@
+/** Room for a pool's embeddings. */
+import { zeroMatrix, type Matrix } from '../compute/arrays';
+
+/** 128 MiB: 87,000 of MiniLM's embeddings. */
+const MOST_IN_FULL = 2 ** 25;
+
+/** It has a `Float32Array`'s methods, and converts as it is read and written. Node 20 lacks it. */
+const { Float16Array: Halves } = globalThis as { Float16Array?: Float32ArrayConstructor };
+
+/**
+ * A large pool is held in 16 bits where the host can, which moves a cosine by less than 0.001.
+ * Its rows must therefore reach a backend through `pickRows`, and never as the raw buffer.
+ */
+export function poolRoom(rows: number, columns: number): Matrix {
+  if (!Halves || rows * columns <= MOST_IN_FULL) return zeroMatrix(rows, columns);
+  return { data: new Halves(rows * columns), rows, columns };
+}
