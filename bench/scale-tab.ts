@@ -106,7 +106,7 @@ async function prepare(
   // Through a file, which is far quicker than as an argument.
   const [numbers, entries] = [`${file}.f32`, [] as Parameters<typeof storeEntries>[1]];
   for await (const { key, values } of cacheEntries(rows, fingerprint, order)) {
-    appendFileSync(numbers, values);
+    appendFileSync(numbers, new Uint8Array(values.buffer));
     entries.push({ project: id, key, length: values.length });
   }
   const input = await page.evaluateHandle(() =>

@@ -5,7 +5,8 @@ import { zeroMatrix, type Matrix } from '../compute/arrays';
 const MOST_IN_FULL = 2 ** 25;
 
 /** It has a `Float32Array`'s methods, and converts as it is read and written. Node 20 lacks it. */
-const { Float16Array: Halves } = globalThis as { Float16Array?: Float32ArrayConstructor };
+const Halves = Reflect.get(globalThis, 'Float16Array') as unknown as
+  Float32ArrayConstructor | undefined;
 
 /**
  * A large pool is held in 16 bits where the host can, which moves a cosine by less than 0.001.
