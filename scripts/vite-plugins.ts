@@ -74,7 +74,7 @@ export function contentPolicy(): Plugin {
   };
 }
 
-/** src/ui/state/offline.svelte.ts registers the service worker. Models are kept by the app, with their digests. */
+/** Builds the manifest and the service worker. Models are kept by the app, with their digests. */
 export function installable(): Plugin[] {
   return VitePWA({
     injectRegister: false,
@@ -88,13 +88,11 @@ export function installable(): Plugin[] {
         type: 'image/png',
       })),
     },
-    workbox: {
+    ...{ strategies: 'injectManifest', srcDir: 'workers', filename: 'sw.ts' },
+    injectManifest: {
       globPatterns: ['**/*.{html,js,css,wasm,svg,csv}'],
       maximumFileSizeToCacheInBytes: 2 ** 24,
-      ignoreURLParametersMatching: [/./],
-      navigateFallback: null,
-      inlineWorkboxRuntime: true,
-      clientsClaim: true,
+      rollupFormat: 'iife',
     },
   });
 }

@@ -18,7 +18,7 @@ const SCRIPT = fileURLToPath(new URL('../../bench/pytorch_baseline.py', import.m
 
 export interface TorchSettings {
   gpu: boolean;
-  threads?: number;
+  threads?: number | null;
   bf16?: boolean;
 }
 

@@ -16,7 +16,7 @@ export interface SideHost {
 export interface Device {
   backend: 'webgpu' | 'wasm';
   /** For wasm. By default, as many as Winnow would take. */
-  threads?: number;
+  threads?: number | null;
   /** What the first side on this adapter measured, so that all take the same matmuls. */
   notes?: string;
 }

@@ -71,7 +71,7 @@ async function embed(rig: Rig, contest: Contest): Promise<Report> {
 
 export const embedOnWasm: Trial = async (rig) => {
   const machine = await rig.machine('wasm');
-  const { threads } = machine;
+  const threads = machine.threads!;
   return embed(rig, {
     machine,
     sample: [Math.max(4, 2 * threads), 16],

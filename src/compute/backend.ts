@@ -73,12 +73,14 @@ async function startWebgpu(host: ComputeHost, choice: BackendChoice): Promise<Ba
   return { backend: 'webgpu', adapter, software, threads: null, reason };
 }
 
-async function startWasm(host: ComputeHost, reason: string): Promise<BackendInfo> {
+async function startWasm(host: ComputeHost, why: string): Promise<BackendInfo> {
   stopBackend();
   const backend = await HeapBackend.start(host.threads, host.startThread);
   await install('wasm', backend);
   await checkKnownAnswer();
-  return { backend: 'wasm', adapter: null, software: false, threads: backend.team.size, reason };
+  const threads = backend.team.size;
+  const reason = `${why} It uses ${threads} ${threads === 1 ? 'thread' : 'threads'}.`;
+  return { backend: 'wasm', adapter: null, software: false, threads, reason };
 }
 
 /** Call it before making any span. `auto` falls back to wasm; `webgpu` never does. */

@@ -69,6 +69,18 @@ test('it can be installed, and after one visit the whole job runs with no networ
   expect(Object.keys(unzipSync(await app.download('Labels (Excel)')))).toContain('xl/workbook.xml');
 });
 
+test('from the second visit on, wasm has its threads', async ({ packed: { app, page } }) => {
+  const isolated = () => page.evaluate(() => crossOriginIsolated);
+  expect(await isolated()).toBe(false);
+  await page.reload();
+  expect(await isolated()).toBe(true);
+  await app.start(partlyLabelled);
+  await page.getByLabel('Run on').selectOption('wasm');
+  const threads = Math.min(await page.evaluate(() => navigator.hardwareConcurrency), 8);
+  await expect(app.engine).toContainText(`It uses ${threads} thread`);
+  await expect(app.engine).toContainText('has read all 40 rows');
+});
+
 test('the policy keeps the page and its workers from any other host', async ({
   packed: { app, page },
 }) => {

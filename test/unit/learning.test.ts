@@ -28,7 +28,7 @@ test('with no GPU, auto takes wasm and says why, and webgpu refuses', async () =
   await expect(startBackend(noGpu, 'webgpu')).rejects.toThrow('No WebGPU here.');
   expect(await startBackend(noGpu, 'auto')).toMatchObject({
     backend: 'wasm',
-    reason: 'No WebGPU here.',
+    reason: 'No WebGPU here. It uses 1 thread.',
   });
 });
 

@@ -43,7 +43,7 @@
       {#if info?.software}
         Winnow prefers the CPU (wasm) to a software adapter.
       {:else if info?.threads === 1 && backend === 'wasm' && !crossOriginIsolated}
-        This site's host does not allow more threads.
+        This page may use only one thread. Loading it again usually allows more.
       {/if}
     </p>
   {/if}
