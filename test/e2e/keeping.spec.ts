@@ -168,10 +168,10 @@ test('after the GPU is lost and after the worker dies, training resumes from its
     });
   await expect.poll(saved).toBeGreaterThan(0);
   await app.engineWorker().evaluate(() => {
-    const { createBindGroup } = GPUDevice.prototype;
-    GPUDevice.prototype.createBindGroup = function (descriptor) {
+    const { createCommandEncoder } = GPUDevice.prototype;
+    GPUDevice.prototype.createCommandEncoder = function (descriptor) {
       this.destroy();
-      return createBindGroup.call(this, descriptor);
+      return createCommandEncoder.call(this, descriptor);
     };
   });
   await expect(app.alert).toContainText('GPU was lost');
