@@ -93,6 +93,7 @@ export function installable(): Plugin[] {
       globPatterns: ['**/*.{html,js,css,wasm,svg,csv}'],
       maximumFileSizeToCacheInBytes: 2 ** 24,
       rollupFormat: 'iife',
+      buildPlugins: { vite: [{ name: 'quiet', config: () => ({ logLevel: 'error' }) }] },
     },
   });
 }

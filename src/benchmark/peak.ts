@@ -3,7 +3,7 @@ import { activeGpu } from '../compute/active';
 import type { Gpu } from '../compute/gpu';
 import { allocate, compute } from '../compute/memory';
 import { unroll } from '../compute/shader';
-import { peakFlops } from '../compute/wasm/peak';
+import { peakFlops } from '../compute/wasm/rates';
 import { measurableLoad, milliseconds } from './timing';
 
 const [THREADS, TURNS, UNROLLED] = [64, 128, 8];

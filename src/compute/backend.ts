@@ -7,6 +7,7 @@ import { allowMemory } from './capacity';
 import { messageOf } from './faults';
 import { Gpu } from './gpu';
 import { HeapBackend } from './wasm/heap-backend';
+import { chooseTiles } from './wasm/rates';
 import type { StartThread } from './wasm/team';
 
 export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
@@ -77,6 +78,7 @@ async function startWasm(host: ComputeHost, why: string): Promise<BackendInfo> {
   stopBackend();
   const backend = await HeapBackend.start(host.threads, host.startThread);
   await install('wasm', backend);
+  chooseTiles();
   await checkKnownAnswer();
   const threads = backend.team.size;
   const reason = `${why} It uses ${threads} ${threads === 1 ? 'thread' : 'threads'}.`;

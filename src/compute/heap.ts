@@ -16,7 +16,9 @@ type SimdKernel =
   | 'matmul'
   | 'peak'
   | 'sumSquares'
-  | 'topK';
+  | 'topK'
+  | 'tryTiles'
+  | 'useTallTiles';
 
 /** Less work than this, in floats read or written, is done before another thread has woken. */
 const FLOATS_FOR_A_THREAD = 2 ** 14;

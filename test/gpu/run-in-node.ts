@@ -23,4 +23,4 @@ for (const [name, backend] of cases(CHECKS).filter(isWanted)) {
   else passed++;
 }
 console.log(`${passed} passed, ${failed} failed`);
-process.exit(failed ? 1 : 0);
+process.exit(failed || !passed ? 1 : 0);

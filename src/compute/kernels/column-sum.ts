@@ -1,6 +1,7 @@
 /** out[column] += the sum over rows of values (times weights): the gradient of a bias or a scale. */
 import { kernel } from '../active';
-import { runSimd } from '../heap';
+import { roundUp } from '../arrays';
+import { runSimd, threadCount } from '../heap';
 import type { Span } from '../span';
 
 interface ColumnSumArgs {
@@ -37,7 +38,8 @@ export const addColumnSums = kernel<ColumnSumArgs>({
         }`,
     }),
   wasm({ values, weights, out, rows, columns }) {
-    const bands = { count: Math.ceil(columns / 16), each: 16 * rows };
-    runSimd('addColumnSums', bands, [values, weights, out, rows, columns]);
+    const band = roundUp(columns / threadCount(), 16);
+    const bands = { count: Math.ceil(columns / band), each: band * rows };
+    runSimd('addColumnSums', bands, [values, weights, out, rows, columns, band]);
   },
 });

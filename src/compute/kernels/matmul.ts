@@ -6,7 +6,7 @@ import { sizeOf } from './matmul-families';
 import { matmulProgram, type MatmulArgs } from './matmul-shader';
 
 /** Larger tiles spend less on copying panels, up to what a core's cache holds. */
-const [TILE_ROWS, TILE_COLUMNS] = [256, 384];
+const [TILE_ROWS, TILE_COLUMNS] = [480, 384];
 const SMALLEST_SIDE = 32;
 
 /** Tiles of equal size, as large as leaves each thread the same number of them, or several. */
@@ -18,7 +18,7 @@ function tilesOf(rows: number, columns: number): [tileRows: number, tileColumns:
     if (rows / down > columns / across) down++;
     else across++;
   }
-  return [roundUp(rows / down, 4), roundUp(columns / across, 16)];
+  return [roundUp(rows / down, 12), roundUp(columns / across, 16)];
 }
 
 export const matmul = kernel<MatmulArgs>({

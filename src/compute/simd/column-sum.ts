@@ -1,4 +1,4 @@
-/** Columns of kernels/column-sum.ts, in bands of a cache line. */
+/** Columns of kernels/column-sum.ts, in bands that are `band` wide. */
 import { load4, madd, splat, store4 } from './lanes';
 
 export function addColumnSums(
@@ -10,10 +10,11 @@ export function addColumnSums(
   out: usize,
   rows: i32,
   columns: i32,
+  band: i32,
 ): void {
-  const end = min(columns, 16 * endBand);
+  const end = min(columns, band * endBand);
   for (let row = 0; row < rows; row++) {
-    for (let column = 16 * firstBand; column < end; column += 4) {
+    for (let column = band * firstBand; column < end; column += 4) {
       const place = row * columns + column;
       const left = end - column;
       const weight = weights ? load4(weights, place, left) : splat(1);

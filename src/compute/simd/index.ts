@@ -9,3 +9,4 @@ export { addColumnSums } from './column-sum';
 export { matmul } from './matmul';
 export { peak } from './peak';
 export { topK } from './top-k';
+export { shortTile, tallTile, tryTiles, useTallTiles } from './tiles';

@@ -2,7 +2,8 @@
 import { madd, splat } from './lanes';
 
 export function peak(first: i32, end: i32, scratch: usize, turns: i32): void {
-  const x = splat(1e-9);
+  // Not a constant, which a compiler may build anew for each use.
+  const x = splat(1 / f32(turns));
   let a = splat(1),
     b = splat(2),
     c = splat(3),
@@ -14,16 +15,16 @@ export function peak(first: i32, end: i32, scratch: usize, turns: i32): void {
     i = splat(9),
     j = splat(10);
   for (let turn = first * turns; turn < end * turns; turn++) {
-    a = madd(a, x, a);
-    b = madd(b, x, b);
-    c = madd(c, x, c);
-    d = madd(d, x, d);
-    e = madd(e, x, e);
-    f = madd(f, x, f);
-    g = madd(g, x, g);
-    h = madd(h, x, h);
-    i = madd(i, x, i);
-    j = madd(j, x, j);
+    a = madd(x, x, a);
+    b = madd(x, x, b);
+    c = madd(x, x, c);
+    d = madd(x, x, d);
+    e = madd(x, x, e);
+    f = madd(x, x, f);
+    g = madd(x, x, g);
+    h = madd(x, x, h);
+    i = madd(x, x, i);
+    j = madd(x, x, j);
   }
   v128.store(scratch, madd(madd(a, b, c), madd(d, e, f), madd(g, h, f32x4.add(i, j))));
 }

@@ -1,84 +1,22 @@
 /**
- * One thread's matrix product, after Goto and van de Geijn 2008: both sides are copied into panels
- * in the order of use, and a tile of 4 x 8 sums stays in registers. V8 spills any larger tile on x86.
- * A sum's order depends on nothing but the inner size, so any number of threads gives the same bits.
+ * One thread's matrix product, after Goto and van de Geijn 2008. A sum's order depends on nothing
+ * but the inner size, so either tile and any number of threads give the same bits.
  */
-import { at, load4, madd, store4 } from './lanes';
+import { at, load4, store4 } from './lanes';
+import { DEPTH, packColumns, packRows, PITCH } from './panels';
+import { shortTile, tallTile, tilesAreTall } from './tiles';
 
-const DEPTH = 384;
-const MOST_ROWS = 256;
-const MOST_COLUMNS = 64;
+const MOST_ROWS = 480;
+const MOST_COLUMNS = 32;
 
-/** How much of a thread's scratch memory `multiply` uses. */
-export const PANEL_FLOATS = DEPTH * (MOST_ROWS + MOST_COLUMNS);
+/** How much of a thread's scratch memory `multiply` uses: the panels of b, the rows of a, and a spare tile. */
+export const PANEL_FLOATS = DEPTH * MOST_COLUMNS + PITCH * (MOST_ROWS + 4) + 32;
 
-/** Copies four lines that each run along the inner dimension, 4 x 4 values at a time. */
-function packTurned(source: usize, across: i32, depth: i32, width: i32, target: usize): void {
-  for (let k = 0; k < depth; k += 4) {
-    const first = v128.load(at(source, k));
-    const second = v128.load(at(source, k + across));
-    const third = v128.load(at(source, k + 2 * across));
-    const fourth = v128.load(at(source, k + 3 * across));
-    const upperLeft = f32x4.shuffle(first, second, 0, 4, 1, 5);
-    const lowerLeft = f32x4.shuffle(third, fourth, 0, 4, 1, 5);
-    const upperRight = f32x4.shuffle(first, second, 2, 6, 3, 7);
-    const lowerRight = f32x4.shuffle(third, fourth, 2, 6, 3, 7);
-    v128.store(at(target, k * width), i64x2.shuffle(upperLeft, lowerLeft, 0, 2));
-    v128.store(at(target, (k + 1) * width), i64x2.shuffle(upperLeft, lowerLeft, 1, 3));
-    v128.store(at(target, (k + 2) * width), i64x2.shuffle(upperRight, lowerRight, 0, 2));
-    v128.store(at(target, (k + 3) * width), i64x2.shuffle(upperRight, lowerRight, 1, 3));
-  }
-}
-
-/**
- * Copies the rows of a, or the columns of b, into panels of [depth, width], filled up with zeros.
- * One of `across` (from line to line) and `along` (the inner dimension) is 1.
- */
-function pack(
-  source: usize,
-  across: i32,
-  along: i32,
-  lines: i32,
-  depth: i32,
-  width: i32,
-  target: usize,
-): void {
-  const whole = lines & ~3;
-  const wholeDepth = across == 1 ? depth : depth & ~3;
-  if (across == 1) {
-    for (let k = 0; k < depth; k++) {
-      for (let line = 0; line < whole; line += 4) {
-        const place = (line & -width) * depth + (line & (width - 1)) + k * width;
-        v128.store(at(target, place), v128.load(at(source, k * along + line)));
-      }
-    }
-  }
-  for (let line = 0; line < ((lines + width - 1) & -width); line += 4) {
-    const from = at(source, line * across);
-    const to = at(target, (line & -width) * depth + (line & (width - 1)));
-    if (line < whole && across != 1) packTurned(from, across, wholeDepth, width, to);
-    for (let k = line < whole ? wholeDepth : 0; k < depth; k++) {
-      v128.store(at(to, k * width), f32x4.splat(0));
-      for (let lane = 0; lane < min(4, lines - line); lane++)
-        store<f32>(at(to, k * width + lane), load<f32>(at(from, lane * across + k * along)));
-    }
-  }
-}
-
-function put(out: usize, left: i32, add: bool, near: v128, far: v128): void {
-  if (left >= 8) {
-    v128.store(out, add ? f32x4.add(near, v128.load(out)) : near);
-    v128.store(out, add ? f32x4.add(far, v128.load(out, 16)) : far, 16);
-  } else {
-    store4(out, 0, left, add ? f32x4.add(near, load4(out, 0, left)) : near);
-    if (left > 4) store4(out, 4, left - 4, add ? f32x4.add(far, load4(out, 4, left - 4)) : far);
-  }
-}
-
-/** Every panel of a, times one panel of b. */
-function multiplyPanels(
+/** Every row of a, times one panel of b. A tile that would cross an edge is made in `spare`. */
+function multiplyPanel(
   a: usize,
   panel: usize,
+  spare: usize,
   out: usize,
   stride: i32,
   rows: i32,
@@ -86,40 +24,23 @@ function multiplyPanels(
   columns: i32,
   add: bool,
 ): void {
-  const end = at(panel, 8 * depth);
-  for (let row = 0; row < rows; row += 4) {
-    const zero = f32x4.splat(0);
-    let near0 = zero,
-      near1 = zero,
-      near2 = zero,
-      near3 = zero;
-    let far0 = zero,
-      far1 = zero,
-      far2 = zero,
-      far3 = zero;
-    let b = panel;
-    do {
-      const near = v128.load(b);
-      const far = v128.load(b, 16);
-      let value = v128.load32_splat(a);
-      near0 = madd(value, near, near0);
-      far0 = madd(value, far, far0);
-      value = v128.load32_splat(a, 4);
-      near1 = madd(value, near, near1);
-      far1 = madd(value, far, far1);
-      value = v128.load32_splat(a, 8);
-      near2 = madd(value, near, near2);
-      far2 = madd(value, far, far2);
-      value = v128.load32_splat(a, 12);
-      near3 = madd(value, near, near3);
-      far3 = madd(value, far, far3);
-      a += 16;
-      b += 32;
-    } while (b != end);
-    put(at(out, row * stride), columns, add, near0, far0);
-    if (row + 1 < rows) put(at(out, (row + 1) * stride), columns, add, near1, far1);
-    if (row + 2 < rows) put(at(out, (row + 2) * stride), columns, add, near2, far2);
-    if (row + 3 < rows) put(at(out, (row + 3) * stride), columns, add, near3, far3);
+  let row = 0;
+  if (columns >= 8) {
+    for (; tilesAreTall() && row + 6 <= rows; row += 6)
+      tallTile(at(a, row * PITCH), panel, depth, at(out, row * stride), stride, add);
+    for (; row + 4 <= rows; row += 4)
+      shortTile(at(a, row * PITCH), panel, depth, at(out, row * stride), stride, add);
+  }
+  for (; row < rows; row += 4) {
+    shortTile(at(a, row * PITCH), panel, depth, spare, 8, false);
+    for (let line = 0; line < min(4, rows - row); line++) {
+      for (let column = 0; column < min(8, columns); column += 4) {
+        const place = (row + line) * stride + column;
+        const made = v128.load(at(spare, 8 * line + column));
+        const left = columns - column;
+        store4(out, place, left, add ? f32x4.add(made, load4(out, place, left)) : made);
+      }
+    }
   }
 }
 
@@ -139,21 +60,25 @@ export function multiply(
   columns: i32,
   add: bool,
 ): void {
-  const bPanels = at(scratch, DEPTH * MOST_ROWS);
+  const aRows = at(scratch, DEPTH * MOST_COLUMNS);
+  const spare = at(aRows, PITCH * (MOST_ROWS + 4));
+  const parts = max(1, (inner + DEPTH - 1) / DEPTH);
+  const evenDepth = ((inner + parts - 1) / parts + 3) & ~3;
   for (let top = 0; top < rows; top += MOST_ROWS) {
     const height = min(MOST_ROWS, rows - top);
-    for (let k = 0; k < inner; k += DEPTH) {
-      const depth = min(DEPTH, inner - k);
-      pack(at(a, top * aDown + k * aRight), aDown, aRight, height, depth, 4, scratch);
+    for (let k = 0; k < inner; k += evenDepth) {
+      const depth = min(evenDepth, inner - k);
+      packRows(at(a, top * aDown + k * aRight), aDown, aRight, height, depth, aRows);
       for (let left = 0; left < columns; left += MOST_COLUMNS) {
         const width = min(MOST_COLUMNS, columns - left);
-        pack(at(b, k * bDown + left * bRight), bRight, bDown, width, depth, 8, bPanels);
+        packColumns(at(b, k * bDown + left * bRight), bDown, bRight, width, depth, scratch);
         for (let column = 0; column < width; column += 8) {
           const corner = at(out, top * outDown + left + column);
-          const panel = at(bPanels, column * depth);
-          multiplyPanels(
-            scratch,
+          const panel = at(scratch, column * depth);
+          multiplyPanel(
+            aRows,
             panel,
+            spare,
             corner,
             outDown,
             height,

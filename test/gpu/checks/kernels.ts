@@ -16,6 +16,7 @@ import { familiesOn } from '../../../src/compute/kernels/matmul-families';
 import * as pool from '../../../src/compute/kernels/mean-pool';
 import { read, upload } from '../../../src/compute/memory';
 import { pack, PASS_TOKENS } from '../../../src/compute/packing';
+import { useTallTiles } from '../../../src/compute/wasm/rates';
 import { Random } from '../../../src/compute/random';
 import { subspan } from '../../../src/compute/span';
 
@@ -132,9 +133,13 @@ export async function matmul(tally) {
     for (const size of own)
       for (const options of tried) await oneMatmul(tally, size, options, limit);
   }
-  if (gpu) gpu.matmulChoice = chosen;
-  // Past the wasm kernel's panels in every direction.
-  else for (const options of variants) await oneMatmul(tally, [261, 390, 70], options, 1e-4);
+  if (gpu) return void (gpu.matmulChoice = chosen);
+  for (const tall of [false, true]) {
+    useTallTiles(tall);
+    // The last is past the wasm kernel's panels in every direction.
+    for (const size of [...sizes, [487, 515, 70]])
+      for (const options of variants) await oneMatmul(tally, size, options, 1e-4);
+  }
 }
 
 export async function columnSums(tally) {

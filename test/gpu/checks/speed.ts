@@ -5,6 +5,7 @@ import { startBackend } from '../../../src/compute/backend';
 import { familiesOn } from '../../../src/compute/kernels/matmul-families';
 import { profileKernels } from '../../../src/compute/profile';
 import { Random } from '../../../src/compute/random';
+import { useTallTiles } from '../../../src/compute/wasm/rates';
 import { MINILM, randomWeights } from '../../../src/models/random-weights';
 import { compileAhead } from '../../../src/training/compile-ahead';
 import { Embedder } from '../../../src/training/embedder';
@@ -40,11 +41,12 @@ export async function threads(tally, { host }) {
   for (const wanted of [1, 3]) {
     const info = await startBackend({ ...host, threads: wanted }, 'wasm');
     tally.holds(`${wanted} threads start, not ${info.threads}`, info.threads === wanted);
+    useTallTiles(wanted === 3);
     const { trainer, step } = smallTrainer(128, 90);
     for (let turn = 0; turn < 5; turn++) await step();
     results.push((await trainer.encoder.download()).layers[0].qkvWeight);
   }
-  tally.close('any number of threads gives the same bits', results[1], results[0], 0);
+  tally.close('any threads and either tile give the same bits', results[1], results[0], 0);
   const startThread = () => Promise.reject(new Error('Refused.'));
   const alone = await startBackend({ ...host, threads: 3, startThread }, 'wasm');
   tally.holds('a host that refuses threads still works', alone.threads === 1);
