@@ -45,8 +45,8 @@ export interface StepCosts {
 }
 
 interface TabTrainingSide extends TrainingSide {
-  /** Of the steps since the last restart. */
-  costs(): Promise<StepCosts>;
+  /** Of the steps since the last restart, less the warm-up's. */
+  costs(warmUpSteps: number): Promise<StepCosts>;
   timeForward(batch: Batch): Promise<number>;
   profile(batches: Batch[]): Promise<KernelTime[] | null>;
 }
@@ -103,8 +103,8 @@ export async function trainer(host: SideHost, spec: TrainingSpec): Promise<TabTr
     },
     timeForward: ({ sequences }) =>
       milliseconds(() => compute(() => (current as Trainer).encoder.encode(pack(sequences)))),
-    costs: async () => ({
-      javascriptMs: timingOf(recordings).median,
+    costs: async (warmUpSteps) => ({
+      javascriptMs: timingOf(recordings.slice(warmUpSteps)).median,
       dispatches,
       gpuBytes: (memory() as MemoryInfo & { numBytesAllocatedInGPU: number })
         .numBytesAllocatedInGPU,

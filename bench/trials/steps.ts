@@ -15,6 +15,8 @@ import { BERT_BASE_SHAPE, LONGFORMER_SHAPE } from './shapes';
 import { machineName, requireSameSteps, speedupOf, type Trial } from './trial';
 
 const CLASSES = 4;
+/** By then the pool of buffers has settled. */
+const WARM_UP_STEPS = 2;
 /** As many as the whole SMS Spam Collection has under MiniLM's tokenizer, past the special tokens. */
 const WORDS = range(6888).map((word) => 1000 + word);
 
@@ -44,11 +46,12 @@ export const trainStep: Trial = async (rig) => {
   const difference = await requireSameSteps(sides, [batch, batch, batch], seconds / 2);
   for (const side of sides) await side.restart(true);
   // On a software adapter a stock step may take minutes, so there the check is its only warm-up.
-  for (const side of machine.software ? [sides[0], sides[2]] : sides) await side.time([batch]);
+  const warmUps = [WARM_UP_STEPS, machine.software ? 0 : WARM_UP_STEPS, WARM_UP_STEPS];
+  for (const [at, side] of sides.entries()) await side.time(range(warmUps[at]).map(() => batch));
   const turns = sides.map((side) => () => side.time([batch]));
   const timings = await byTurns(turns, seconds);
 
-  const costs = await Promise.all(sides.map((side) => side.costs()));
+  const costs = await Promise.all(sides.map((side, at) => side.costs(warmUps[at])));
   const flops = trainingFlops(MINILM, batch.sequences);
   const figures = names.map((name, at) => figureOf(name, timings[at], flops, machine.peak));
   const speedup = speedupOf(figures[0], figures[1], 10);
@@ -113,7 +116,7 @@ const largeStep =
       const step = await time(() => side.time([batch]));
       const flops = trainingFlops(model, batch.sequences);
       figures.unshift(figureOf('A training step', step, flops, machine.peak));
-      if (onGpu) notes.push(costsText(await side.costs()));
+      if (onGpu) notes.push(costsText(await side.costs(1)));
     } else {
       notes.push('A training step would take too long, and was not measured. Raise --seconds');
     }

@@ -134,7 +134,9 @@ export async function chooseMatmuls(
     notes[key] = await measure(gpu, software);
     await notebook?.put(NOTE, new TextEncoder().encode(JSON.stringify(notes))).catch(() => {});
   }
-  ({ matmulChoice: gpu.matmulChoice, flops: gpu.flops } = notes[key]);
+  gpu.matmulChoice = notes[key].matmulChoice;
+  // A software adapter has no frames to draw between submissions, and each one would only slow the host.
+  gpu.flops = software ? Infinity : notes[key].flops;
   await checkKnownAnswer();
   trimMemory();
 }

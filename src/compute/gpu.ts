@@ -39,7 +39,7 @@ const ERROR_FILTERS = ['internal', 'validation', 'out-of-memory'] as const;
 
 export class Gpu {
   matmulChoice: MatmulChoice = onlyFamily('workgroup');
-  /** Of a matmul, as measured when the families were chosen. */
+  /** The rate by which a submission's time is judged: that of the chosen matmul. */
   flops = 1e9;
   /** While it is set, each dispatch has a pass of its own, with these timestamps. */
   timestamps: ((program: Program) => GPUComputePassTimestampWrites) | undefined;
@@ -88,8 +88,7 @@ export class Gpu {
 
   run(program: Program): void {
     if (this.rehearsal) return void this.rehearsal.push(this.pipelines.prepare(program));
-    const places = bindingsOf(program).map(({ span }) => this.place(span));
-    const [pipeline, bindGroup] = this.pipelines.get(program, places);
+    const [pipeline, bindGroup] = this.pipelines.get(program, (span) => this.place(span));
     let word = this.slot * SLOT_WORDS;
     for (const name in program.integers) this.words[word++] = program.integers[name];
     for (const name in program.floats) this.reals[word++] = program.floats[name];

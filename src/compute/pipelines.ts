@@ -1,5 +1,6 @@
 /** What is built once for a program and then used again: its pipeline, and a bind group for each set of buffers. */
 import { bindingsOf, shaderText, type Program } from './shader';
+import type { Span } from './span';
 
 /** Work of ever new sizes would otherwise keep bind groups without end. */
 const MOST_BIND_GROUPS = 8192;
@@ -14,10 +15,11 @@ export function serialOf(buffer: GPUBuffer): number {
   return serials.get(buffer)!;
 }
 
-const keyOf = (program: Program): string =>
-  `${program.key}(${bindingsOf(program)
-    .map(({ name }) => name)
-    .join()})`;
+function keyOf(program: Program, bindings = bindingsOf(program)): string {
+  let key = program.key;
+  for (const { name } of bindings) key += ` ${name}`;
+  return key;
+}
 
 export class Pipelines {
   private readonly compiled = new Map<string, GPUComputePipeline>();
@@ -30,8 +32,12 @@ export class Pipelines {
     private readonly uniforms: GPUBuffer,
   ) {}
 
-  get(program: Program, places: GPUBufferBinding[]): [GPUComputePipeline, GPUBindGroup] {
-    const key = keyOf(program);
+  get(
+    program: Program,
+    place: (span: Span) => GPUBufferBinding,
+  ): [GPUComputePipeline, GPUBindGroup] {
+    const bindings = bindingsOf(program);
+    const [key, places] = [keyOf(program, bindings), bindings.map(({ span }) => place(span))];
     if (!this.compiled.has(key))
       this.compiled.set(key, this.device.createComputePipeline(this.describe(program)));
     const pipeline = this.compiled.get(key)!;

@@ -8,7 +8,7 @@ export interface Family {
   /** The rows and columns that a workgroup makes. */
   tile: [number, number];
   extension?: 'f16' | 'subgroups';
-  /** It may call `aBlock`, `bBlock`, their `Edge` forms and `finish`, of matmul-shader.ts. */
+  /** It may call `aBlock`, `bBlock` and `finish`, of matmul-shader.ts. */
   source: (transposeA: boolean, transposeB: boolean) => string;
 }
 
@@ -47,12 +47,12 @@ const finishAll = ([down, across]: Share, spacing: number): string => `
  */
 function inRegisters(share: Share, quads = false): Family {
   const [down, across] = share;
-  const step = (form: 'Block' | 'Edge'): string => `
-    ${unroll(across, (x) => `let b${x} = b${form}(k, column + ${4 * x}u);`)}
-    ${quads ? unroll(down / 4, (part) => `let own${part} = a${form}(row + ${16 * part}u + 4u * (thread % 4u), k);`) : ''}
+  const step = `
+    ${unroll(across, (x) => `let b${x} = bBlock(k, column + ${4 * x}u);`)}
+    ${quads ? unroll(down / 4, (part) => `let own${part} = aBlock(row + ${16 * part}u + 4u * (thread % 4u), k);`) : ''}
     ${unroll(down, (y) => {
       const passed = matrix((row) => `quadBroadcast(own${y >> 2}[${row}], ${y % 4})`);
-      return `let a${y} = ${quads ? passed : `a${form}(row + ${4 * y}u, k)`};
+      return `let a${y} = ${quads ? passed : `aBlock(row + ${4 * y}u, k)`};
         ${addProducts('sum', y, across, 'vec4f')}`;
     })}`;
   return {
@@ -64,9 +64,7 @@ function inRegisters(share: Share, quads = false): Family {
         let column = (8u * tile.x + thread % 8u) * ${4 * across}u;
         ${quads ? '' : 'if (row >= u.rows || column >= u.columns) { return; }'}
         ${declare('sum', share, 'vec4f')}
-        var k = 0u;
-        for (; k + 4u <= u.inner; k += 4u) { ${step('Block')} }
-        if (k < u.inner) { ${step('Edge')} }
+        for (var k = 0u; k < u.inner; k += 4u) { ${step} }
         ${finishAll(share, 4)}
       }`,
   };
@@ -91,8 +89,8 @@ function inWorkgroups(side: number, share: Share, half = false): Family {
       var<workgroup> aTile: array<array<${type}, ${side}>, 4>;
       var<workgroup> bTile: array<array<${type}, ${side / 4}>, 16>;
       fn fetch(isA: bool, line: u32, k: u32) -> mat4x4f {
-        if (isA) { return aEdge(line, k); }
-        return bEdge(k, line);
+        if (isA) { return aBlock(line, k); }
+        return bBlock(k, line);
       }
       @compute @workgroup_size(${2 * side})
       fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thread: u32) {

@@ -54,26 +54,20 @@ function writer(name: string, wide: boolean): string {
 }
 
 /**
- * Blocks may reach past an edge. That is harmless along rows and columns, whose surplus is never
- * stored, so only the `Edge` forms mask anything: what lies past the inner dimension.
+ * Blocks may reach past an edge, where they repeat its values. That is harmless along rows and columns,
+ * whose surplus is never stored. Past the inner dimension, b's are zero.
  */
 function blocks({ transposeA, transposeB }: MatmulArgs): string {
   const block = (name: string, flip: boolean | undefined): string => {
     const [major, minor] = flip ? ['column', 'row'] : ['row', 'column'];
     const stored = `mat4x4f(${unroll(4, (at) => `${name}4(${major} + ${at}u, ${minor})`, ', ')})`;
-    return `fn ${name}Block(row: u32, column: u32) -> mat4x4f {
-      return ${flip ? `transpose(${stored})` : stored};
-    }`;
+    return flip ? `transpose(${stored})` : stored;
   };
-  return `${block('a', transposeA)} ${block('b', transposeB)}
-    fn aEdge(row: u32, k: u32) -> mat4x4f {
-      let block = aBlock(row, k);
-      let inside = k + vec4u(0, 1, 2, 3) < vec4u(u.inner);
-      return mat4x4f(${unroll(4, (at) => `select(vec4f(), block[${at}], inside)`, ', ')});
-    }
-    fn bEdge(k: u32, column: u32) -> mat4x4f {
-      let block = bBlock(k, column);
-      return mat4x4f(${unroll(4, (at) => `select(vec4f(), block[${at}], k + ${at}u < u.inner)`, ', ')});
+  return `
+    fn aBlock(row: u32, column: u32) -> mat4x4f { return ${block('a', transposeA)}; }
+    fn bBlock(row: u32, column: u32) -> mat4x4f {
+      let block = ${block('b', transposeB)};
+      return mat4x4f(${unroll(4, (at) => `select(vec4f(), block[${at}], row + ${at}u < u.inner)`, ', ')});
     }`;
 }
 

@@ -53,16 +53,16 @@ export async function threads(tally, { host }) {
 }
 
 export async function builtOnce(tally, { host }) {
-  const notes = new Map();
+  const [notes, written] = [new Map(), []];
   const notebook = {
     get: async (name) => notes.get(name),
-    put: async (...note) => void notes.set(...note),
+    put: async (...note) => void (notes.set(...note), written.push(note)),
   };
   await startBackend({ ...host, notebook }, 'webgpu');
-  const { matmulChoice, flops } = activeGpu();
+  const { matmulChoice } = activeGpu();
   await startBackend({ ...host, notebook }, 'webgpu');
   const same = JSON.stringify(activeGpu().matmulChoice) === JSON.stringify(matmulChoice);
-  tally.holds('the choice is remembered, not timed again', same && activeGpu().flops === flops);
+  tally.holds('the choice is remembered, not timed again', same && written.length === 1);
 
   const { config, step } = smallTrainer(16, 4);
   await compileAhead(config);
@@ -71,6 +71,13 @@ export async function builtOnce(tally, { host }) {
   for (let turn = 0; turn < 2; turn++) await step();
   const [bound] = await callsOf(['createBindGroup'], step);
   tally.holds(`a later step made ${bound} bind groups`, bound === 0);
+
+  const submissions = async (flops) => {
+    activeGpu().flops = flops;
+    return (await callsOf(['createCommandEncoder'], step))[0];
+  };
+  const [quick, slow] = [await submissions(1e12), await submissions(1)];
+  tally.holds(`a slow GPU gets shorter submissions: ${slow} against ${quick}`, slow > 5 * quick);
 }
 
 export async function profile(tally) {
