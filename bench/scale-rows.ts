@@ -2,10 +2,17 @@
  * Made-up rows with their embeddings. A row mixes its class with three of many themes, common and rare,
  * and has words of each, so clusters overlap and are of very uneven size.
  */
-import { chunks, pickRows, range, rowOf, zeroMatrix, type Matrix } from '../src/compute/arrays';
+import {
+  chunks,
+  pickRows,
+  range,
+  rowOf,
+  scaleToUnitLength,
+  zeroMatrix,
+  type Matrix,
+} from '../src/compute/arrays';
 import { Random } from '../src/compute/random';
 import { entryKey, TEXTS_PER_ENTRY } from '../src/training/embedder';
-import { scaleToUnitLength } from '../src/training/features';
 
 export interface MadeUp {
   texts: string[];

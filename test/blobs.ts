@@ -1,11 +1,10 @@
-import { pickRows, range, rowOf, zeroMatrix } from '../src/compute/arrays';
+import { pickRows, range, rowOf, scaleToUnitLength, zeroMatrix } from '../src/compute/arrays';
 import { Random } from '../src/compute/random';
 import { Belief } from '../src/selection/belief';
 import { parseStrategy } from '../src/selection/catalogue';
 import { choose } from '../src/selection/choose';
 import { Space } from '../src/selection/space';
 import { isLearnable } from '../src/training/examples';
-import { scaleToUnitLength } from '../src/training/features';
 import { PoolHead } from '../src/training/pool-head';
 
 /** Unit vectors in a random order, each class around an axis of its own. */

@@ -3,9 +3,8 @@
  * Both tokenise as Winnow does, once, and then take batches sorted by their tokens.
  */
 import { milliseconds } from '../../src/benchmark/timing';
-import { ascending, chunks, rowOf, zeroMatrix } from '../../src/compute/arrays';
+import { ascending, chunks, rowOf, scaleToUnitLength, zeroMatrix } from '../../src/compute/arrays';
 import { MINILM } from '../../src/models/random-weights';
-import { scaleToUnitLength } from '../../src/training/features';
 import type { EmbeddingSide, EmbeddingWork } from './embedding';
 import { tokenizerOf, type SideHost } from './side';
 

@@ -131,3 +131,12 @@ export function argmax(values: ArrayLike<number>): number {
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
+
+export function scaleToUnitLength(features: Matrix): Matrix {
+  for (let row = 0; row < features.rows; row++) {
+    const values = rowOf(features, row);
+    const length = Math.max(Math.sqrt(dot(values, values)), 1e-12);
+    for (let at = 0; at < values.length; at++) values[at] /= length;
+  }
+  return features;
+}

@@ -1,5 +1,5 @@
 /** Lloyd's k-means from a k-means++ start (Arthur and Vassilvitskii 2007). Distances are on the backend. */
-import { pickRows, range, rowOf, zeroMatrix, type Matrix } from './arrays';
+import { pickRows, range, rowOf, scaleToUnitLength, zeroMatrix, type Matrix } from './arrays';
 import { giveWay, type Job } from './job';
 import { Queries } from './neighbours';
 import type { Random } from './random';
@@ -74,12 +74,15 @@ export function kmeans(
 }
 
 /**
- * A few iterations from the first `k` points, which should be in a random order. Such seeds lie where
- * the points are dense, so clusters come out more even in size, and they take no pass each.
+ * For points of unit length: a few iterations from the first `k`, which should be in a random order.
+ * Clusters come out even in size, since such seeds lie where the points are dense, and since centres
+ * are kept at unit length too. A short centre would be near to everything.
  */
 export function roughCentres(points: Matrix, k: number, job: Job = {}): Promise<Matrix> {
-  const weights = range(points.rows).fill(1);
-  return Queries.using(points, (queries) =>
-    settle(pickRows(points, range(k)), { points, queries, weights }, ROUGH_ITERATIONS, job),
-  );
+  const [centres, weights] = [pickRows(points, range(k)), range(points.rows).fill(1)];
+  return Queries.using(points, async (queries) => {
+    for (let iteration = 0; iteration < ROUGH_ITERATIONS; iteration++)
+      scaleToUnitLength(await settle(centres, { points, queries, weights }, 1, job));
+    return centres;
+  });
 }

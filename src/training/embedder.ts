@@ -1,5 +1,12 @@
 /** Unit-length sentence embeddings, each computed once and kept wherever the host keeps things. */
-import { chunks, matrixOf, rowOf, zeroMatrix, type Matrix } from '../compute/arrays';
+import {
+  chunks,
+  matrixOf,
+  rowOf,
+  scaleToUnitLength,
+  zeroMatrix,
+  type Matrix,
+} from '../compute/arrays';
 import { checkpoint, giveWay, type Job } from '../compute/job';
 import { overlapped } from '../compute/overlap';
 import type { RowSource } from '../compute/row-source';
@@ -8,7 +15,7 @@ import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
 import { sha256 } from '../models/source';
 import type { LabelledEmbeddings, LabelledTexts } from './examples';
-import { featureMatrix, headFeatures, pooledFeatures, scaleToUnitLength } from './features';
+import { featureMatrix, headFeatures, pooledFeatures } from './features';
 
 /** A key is a digest of the model and of the texts, so an entry can never be stale. */
 export interface EmbeddingStore {

@@ -2,7 +2,15 @@
  * Running texts through an encoder without training it. A question's features are one block for
  * each option, side by side, with zeros for an option that is not on offer.
  */
-import { chunks, dot, range, rowOf, sum, zeroMatrix, type Matrix } from '../compute/arrays';
+import {
+  chunks,
+  range,
+  rowOf,
+  scaleToUnitLength,
+  sum,
+  zeroMatrix,
+  type Matrix,
+} from '../compute/arrays';
 import { checkpoint, type Job } from '../compute/job';
 import { compute } from '../compute/memory';
 import { overlapped } from '../compute/overlap';
@@ -64,15 +72,6 @@ export async function pooledFeatures(
       });
       await afterPass(parts[pass[pass.length - 1]].row + 1);
     }
-  }
-  return features;
-}
-
-export function scaleToUnitLength(features: Matrix): Matrix {
-  for (let row = 0; row < features.rows; row++) {
-    const values = rowOf(features, row);
-    const length = Math.max(Math.sqrt(dot(values, values)), 1e-12);
-    for (let at = 0; at < values.length; at++) values[at] /= length;
   }
   return features;
 }

@@ -1,5 +1,5 @@
 /** How fast this machine runs an encoder, for saying beforehand how long a job will take. */
-import { evenlySpaced, mean, range, sum, type Matrix } from '../compute/arrays';
+import { evenlySpaced, mean, range, scaleToUnitLength, sum, type Matrix } from '../compute/arrays';
 import { compute, scoped } from '../compute/memory';
 import { pack, PASS_TOKENS } from '../compute/packing';
 import { Random } from '../compute/random';
@@ -8,7 +8,7 @@ import { layerFloats } from '../models/config';
 import { Encoder } from '../models/encoder';
 import type { Model } from '../models/model';
 import { MINILM, randomWeights } from '../models/random-weights';
-import { scaleToUnitLength, withRunning } from './features';
+import { withRunning } from './features';
 
 /** Measured on wasm; docs/performance.md has it. */
 export const STEP_IN_FORWARD_PASSES = 3.2;

@@ -10,6 +10,7 @@ import {
   pickRows,
   range,
   rowOf,
+  scaleToUnitLength,
   transpose,
   type Matrix,
 } from '../compute/arrays';
@@ -19,7 +20,6 @@ import { nearest } from '../compute/neighbours';
 import { affine, product } from '../compute/product';
 import { centred } from '../compute/spread';
 import type { Head } from '../models/head';
-import { scaleToUnitLength } from './features';
 
 export interface Smoothing {
   /** An embedding becomes `embedding weight + bias`. */

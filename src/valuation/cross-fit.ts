@@ -2,13 +2,13 @@
  * Fine-tuning before valuation. An encoder that is trained on a wrong label learns to agree with it,
  * so two are trained, each on half of the rows and the trusted ones, and each reads the other half.
  */
-import { placeRows, range, zeroMatrix, type Matrix } from '../compute/arrays';
+import { placeRows, range, scaleToUnitLength, zeroMatrix, type Matrix } from '../compute/arrays';
 import { within, type Job } from '../compute/job';
 import { Random } from '../compute/random';
 import { classProbabilities } from '../models/head';
 import { atFullLength, type Model } from '../models/model';
 import { requireTwoClasses } from '../training/examples';
-import { modelFeatures, scaleToUnitLength } from '../training/features';
+import { modelFeatures } from '../training/features';
 import { ADAX_RECIPE, epochsFor, finetune } from '../training/finetune';
 import { allRows, standingLabels, type Study } from './study';
 

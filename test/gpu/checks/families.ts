@@ -1,7 +1,7 @@
 /** Each encoder family against PyTorch, and the ways of fitting one into memory. */
 import * as tf from '@tensorflow/tfjs';
 import { activeGpu } from '../../../src/compute/active';
-import { range } from '../../../src/compute/arrays';
+import { range, scaleToUnitLength } from '../../../src/compute/arrays';
 import { Dense } from '../../../src/compute/dense';
 import { compute, scoped, trimMemory } from '../../../src/compute/memory';
 import { pack, planPasses } from '../../../src/compute/packing';
@@ -11,7 +11,7 @@ import { poolerLayout, readModel } from '../../../src/models/model';
 import { readSafetensors } from '../../../src/models/safetensors';
 import { fetchModel } from '../../../src/models/source';
 import { blockTensors, denseLayout, readBlock, weightTensors } from '../../../src/models/weights';
-import { modelFeatures, scaleToUnitLength } from '../../../src/training/features';
+import { modelFeatures } from '../../../src/training/features';
 import { DEFAULT_RECIPE, finetune } from '../../../src/training/finetune';
 import { Trainer } from '../../../src/training/trainer';
 import { FAMILY_FOLDERS } from '../names';

@@ -1,6 +1,6 @@
 /** What makes the engine fast must leave its answers alone. Nothing here is timed. */
 import { activeGpu } from '../../../src/compute/active';
-import { dot, range, rowOf } from '../../../src/compute/arrays';
+import { dot, range, rowOf, scaleToUnitLength } from '../../../src/compute/arrays';
 import { startBackend } from '../../../src/compute/backend';
 import { familiesOn } from '../../../src/compute/kernels/matmul-families';
 import { profileKernels } from '../../../src/compute/profile';
@@ -9,7 +9,7 @@ import { useTallTiles } from '../../../src/compute/wasm/rates';
 import { MINILM, randomWeights } from '../../../src/models/random-weights';
 import { compileAhead } from '../../../src/training/compile-ahead';
 import { Embedder } from '../../../src/training/embedder';
-import { modelFeatures, scaleToUnitLength } from '../../../src/training/features';
+import { modelFeatures } from '../../../src/training/features';
 import { DEFAULT_RECIPE } from '../../../src/training/finetune';
 import { Trainer } from '../../../src/training/trainer';
 import { tinyBert } from './tiny';
