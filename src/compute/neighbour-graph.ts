@@ -13,7 +13,7 @@ import { bandsOf, BAND_ROWS, type RowSource } from './row-source';
 export interface Lists {
   /** On average. */
   rowsPerList: number;
-  /** How many lists a row is held against. */
+  /** The most lists that a row is held against. Of long ones it gets fewer. */
   probes: number;
 }
 
@@ -66,20 +66,24 @@ async function offer(
 async function deal(
   source: RowSource,
   centres: Matrix,
-  probes: number,
+  { probes, rowsPerList }: Lists,
   job: Job,
 ): Promise<Record<'members' | 'visitors', number[]>[]> {
   const lists = range(centres.rows).map(() => ({
     members: [] as number[],
     visitors: [] as number[],
   }));
+  const nearby = new Int32Array(source.rows * probes);
   for (const { rows, band } of bandsOf(source)) {
-    const { indices } = await nearest(band, centres, probes, job);
-    indices.forEach((centre, at) => {
-      const row = rows[Math.floor(at / probes)];
-      if (at % probes === 0) lists[centre].members.push(row);
-      lists[centre].visitors.push(row);
-    });
+    nearby.set((await nearest(band, centres, probes, job)).indices, rows[0] * probes);
+    for (const row of rows) lists[nearby[row * probes]].members.push(row);
+  }
+  for (let row = 0; row < source.rows; row++) {
+    for (let probe = 0, met = 0; probe < probes && met < probes * rowsPerList; probe++) {
+      const { members, visitors } = lists[nearby[row * probes + probe]];
+      visitors.push(row);
+      met += members.length;
+    }
   }
   return lists.filter(({ members }) => members.length > 0);
 }
@@ -94,7 +98,7 @@ export async function approximateGraph(
   const [all, count] = [range(source.rows), Math.ceil(source.rows / rowsPerList)];
   const sample = random.shuffled(all).slice(0, SAMPLE_PER_CENTRE * count);
   const centres = await roughCentres(source.pick(sample), count, job);
-  const lists = await deal(source, centres, Math.min(probes, count), job);
+  const lists = await deal(source, centres, { probes: Math.min(probes, count), rowsPerList }, job);
   const [graph, longest] = [emptyGraph(source.rows, k), LONGEST_LIST * rowsPerList];
   for (const [at, { members, visitors }] of lists.entries()) {
     await offer(graph, source, { queries: visitors, points: evenlySpaced(members, longest) }, job);

@@ -150,6 +150,7 @@ export class Engine {
       for await (const features of embedder.stream(texts, job)) {
         const stems = texts.slice(first, first + features.rows).map(stemOf);
         const embeddings = isQuestion(texts[0]) ? await embedder.embed(stems) : features;
+        embedder.tighten(stems, texts.length);
         await onRows(first, { features, embeddings });
         first += features.rows;
       }

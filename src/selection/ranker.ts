@@ -1,13 +1,13 @@
 /** Keeps a pool's embeddings as they arrive, and after each label says which rows to ask about. */
 import { evenlySpaced, pickRows, placeRows, type Matrix } from '../compute/arrays';
 import { trimMemory } from '../compute/memory';
+import { poolRoom } from '../compute/pool-room';
 import { isLearnable } from '../training/examples';
 import { PoolHead } from '../training/pool-head';
 import { learnSmoothing, MOST_TO_SMOOTH, type Smoothing } from '../training/smoothing';
 import { Belief } from './belief';
 import { parseStrategy } from './catalogue';
 import { choose } from './choose';
-import { poolRoom } from './pool-room';
 import { Space } from './space';
 import type { Pick, Spaces } from './strategy';
 import { taughtAmong } from './taught';

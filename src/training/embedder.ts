@@ -9,6 +9,7 @@ import {
 } from '../compute/arrays';
 import { checkpoint, giveWay, type Job } from '../compute/job';
 import { overlapped } from '../compute/overlap';
+import { poolRoom } from '../compute/pool-room';
 import type { RowSource } from '../compute/row-source';
 import { partsOf, type Item } from '../data/item';
 import { Encoder } from '../models/encoder';
@@ -62,6 +63,14 @@ export class Embedder {
       filled += data.length;
     }
     return all;
+  }
+
+  /** From now on holds these texts, which are of a pool of `poolRows`, as tightly as `poolRoom` would. */
+  tighten(texts: string[], poolRows: number): void {
+    const room = poolRoom(texts.length, this.model.config.hidden_size, poolRows);
+    if (room.data instanceof Float32Array) return;
+    texts.forEach((text, row) => rowOf(room, row).set(this.known.get(text)!));
+    this.remember(texts, room);
   }
 
   /** As `embed`, with no second copy of what is already held here. */

@@ -107,4 +107,11 @@ export async function quickEmbeddings(tally, { load }) {
     texts.map(() => 1),
     1e-5,
   );
+
+  embedder.tighten(texts, texts.length);
+  tally.close('a small pool is held in full', (await embedder.embed(texts)).data, quick.data, 0);
+  embedder.tighten(texts, 1e8);
+  const rounded = quick.data.map((value) => Math.f16round?.(value) ?? value);
+  const lent = (await embedder.lend(texts)).pick(range(texts.length));
+  tally.close('a large one is held in 16 bits where the host can', lent.data, rounded, 0);
 }
