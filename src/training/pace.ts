@@ -11,7 +11,7 @@ import { MINILM, randomWeights } from '../models/random-weights';
 import { withRunning } from './features';
 
 /** Measured on wasm; docs/performance.md has it. */
-export const STEP_IN_FORWARD_PASSES = 3.2;
+export const STEP_IN_FORWARD_PASSES = 3.3;
 const SAMPLE_ROWS = 200;
 const ENOUGH_SECONDS = 0.1;
 
