@@ -12,7 +12,7 @@ import {
   type MatmulFamily,
 } from './kernels/matmul-families';
 import { Pipelines, serialOf, UNIFORM_SLOT_BYTES } from './pipelines';
-import { bindingsOf, type Program } from './shader';
+import type { Program } from './shader';
 import type { Span } from './span';
 
 interface BackendInternals extends Pick<
