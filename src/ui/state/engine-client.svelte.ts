@@ -63,7 +63,7 @@ export class EngineClient {
   }
 
   private connect({ onProgress }: WatchedJob): Connection {
-    const worker = startEngineWorker();
+    const worker = startEngineWorker(this.project ? 'engine' : 'errand');
     this.info = this.model = null;
     const ready = worker.call(async (engine) => {
       this.info = await engine.start(this.choice);

@@ -80,8 +80,9 @@ export class Supervised<Api> {
   }
 }
 
-export const startEngineWorker = (): Supervised<Engine> =>
-  new Supervised(start(engineUrl, 'engine'));
+/** An errand is work outside any project. It can run beside a project's engine, so the names differ. */
+export const startEngineWorker = (name: 'engine' | 'errand'): Supervised<Engine> =>
+  new Supervised(start(engineUrl, name));
 
 export const startRankerWorker = (): Supervised<StartRanker> =>
   new Supervised(start(rankerUrl, 'ranker'));
