@@ -42,23 +42,6 @@ function moveCentres(
   });
 }
 
-/** Moves `centres`, until no point changes its centre or the iterations run out. */
-async function settle(
-  centres: Matrix,
-  { points, queries, weights }: { points: Matrix; queries: Queries; weights: readonly number[] },
-  iterations: number,
-  job: Job,
-): Promise<Matrix> {
-  let owners: Int32Array = new Int32Array(points.rows).fill(-1);
-  for (let iteration = 0; iteration < iterations; iteration++) {
-    const { indices } = await queries.nearest(centres, 1, job);
-    if (indices.every((owner, row) => owner === owners[row])) break;
-    moveCentres(centres, points, (owners = indices), weights);
-    await giveWay(job);
-  }
-  return centres;
-}
-
 /** The centres: `k` of them, or one for each point if there are fewer. */
 export function kmeans(
   points: Matrix,
@@ -69,7 +52,14 @@ export function kmeans(
   const k = Math.min(settings.k, points.rows);
   return Queries.using(points, async (queries) => {
     const centres = await spreadSeeds(points, queries, { k, weights, random });
-    return settle(centres, { points, queries, weights }, MOST_ITERATIONS, job);
+    let owners: Int32Array = new Int32Array(points.rows).fill(-1);
+    for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+      const { indices } = await queries.nearest(centres, 1, job);
+      if (indices.every((owner, row) => owner === owners[row])) break;
+      moveCentres(centres, points, (owners = indices), weights);
+      await giveWay(job);
+    }
+    return centres;
   });
 }
 
@@ -81,8 +71,12 @@ export function kmeans(
 export function roughCentres(points: Matrix, k: number, job: Job = {}): Promise<Matrix> {
   const [centres, weights] = [pickRows(points, range(k)), range(points.rows).fill(1)];
   return Queries.using(points, async (queries) => {
-    for (let iteration = 0; iteration < ROUGH_ITERATIONS; iteration++)
-      scaleToUnitLength(await settle(centres, { points, queries, weights }, 1, job));
+    for (let iteration = 0; iteration < ROUGH_ITERATIONS; iteration++) {
+      const { indices } = await queries.nearest(centres, 1, job);
+      moveCentres(centres, points, indices, weights);
+      scaleToUnitLength(centres);
+      await giveWay(job);
+    }
     return centres;
   });
 }

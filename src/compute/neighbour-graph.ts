@@ -1,7 +1,8 @@
 /**
- * Each row's nearest others, among rows of unit length. A small set is searched exactly. A large one is dealt into lists around
- * k-means centres, and a row is held only against the lists nearest to it: an inverted file (Sivic
- * and Zisserman 2003). Lists keep their size as the set grows, so the work for a row hardly does.
+ * Each row's nearest others, among rows of unit length. A small set is searched exactly. A large one
+ * is dealt into lists around k-means centres, and a row is held only against the lists nearest to
+ * it: an inverted file (Sivic and Zisserman 2003). Lists keep their size as the set grows, so the
+ * work for a row hardly does.
  */
 import { chunks, evenlySpaced, range, type Matrix } from './arrays';
 import { checkpoint, type Job } from './job';
