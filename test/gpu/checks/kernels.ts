@@ -1,7 +1,6 @@
-/** Each kernel against stock tfjs ops and tfjs's own gradients, on its plain JavaScript backend. */
+/** Each kernel but the matmul, against stock tfjs ops and tfjs's own gradients. */
 import * as tf from '@tensorflow/tfjs';
-import { gelu, layerNorm } from '../../../bench/stock-trainer';
-import { activeGpu } from '../../../src/compute/active';
+import { layerNorm } from '../../../bench/stock-trainer';
 import { range, sum } from '../../../src/compute/arrays';
 import * as step from '../../../src/compute/kernels/adamw';
 import * as norm from '../../../src/compute/kernels/add-norm';
@@ -11,59 +10,11 @@ import { addColumnSums } from '../../../src/compute/kernels/column-sum';
 import { crossEntropy as fusedCrossEntropy } from '../../../src/compute/kernels/cross-entropy';
 import { applyDropout, dropoutAt, dropoutFactor } from '../../../src/compute/kernels/dropout';
 import { addTableGradient, lookUpTokens } from '../../../src/compute/kernels/embedding';
-import { matmul as fusedMatmul } from '../../../src/compute/kernels/matmul';
-import { familiesOn } from '../../../src/compute/kernels/matmul-families';
 import * as pool from '../../../src/compute/kernels/mean-pool';
 import { read, upload } from '../../../src/compute/memory';
 import { pack, PASS_TOKENS } from '../../../src/compute/packing';
-import { useTallTiles } from '../../../src/compute/wasm/rates';
-import { Random } from '../../../src/compute/random';
 import { subspan } from '../../../src/compute/span';
-
-const random = new Random(1);
-const MARGIN = 64;
-
-/**
- * Random values on the device, with NaN on either side and in some spare room: reading past an
- * edge spoils the result, and `Operand.check` sees any write past one.
- */
-class Operand {
-  constructor(shape, deviation = 1) {
-    this.shape = shape;
-    this.values = random.normals(
-      shape.reduce((a, b) => a * b),
-      deviation,
-    );
-    const padded = new Float32Array(this.values.length + 3 * MARGIN).fill(NaN);
-    padded.set(this.values, MARGIN);
-    this.whole = upload(padded);
-    this.span = subspan(this.whole, MARGIN, this.values.length + MARGIN);
-  }
-
-  get tensor() {
-    return tf.tensor(this.values, this.shape);
-  }
-
-  async check(tally, what, expected, limit = 1e-4) {
-    const all = await read(this.whole);
-    const end = MARGIN + this.values.length;
-    tally.close(what, all.subarray(MARGIN, end), expected, limit, 0.01);
-    const outside = [...all.subarray(0, MARGIN), ...all.subarray(end)];
-    tally.holds(`${what}: wrote past its edge`, outside.every(Number.isNaN));
-  }
-}
-
-const operands = (...shapes) => shapes.map((shape) => new Operand(shape));
-
-/** The values of the tensors that `work` returns. */
-async function reference(work) {
-  const tested = tf.getBackend();
-  tf.env().set('PROD', true);
-  await tf.setBackend('cpu');
-  const results = work().map((tensor) => tensor.dataSync());
-  await tf.setBackend(tested);
-  return results;
-}
+import { Operand, operands, random, reference } from './operand';
 
 const maskOf = (dropout, shape, position = (at) => at) =>
   tf.tensor(
@@ -73,74 +24,6 @@ const maskOf = (dropout, shape, position = (at) => at) =>
 
 const packed = (lengths) =>
   pack(lengths.map((length) => range(length).map(() => random.uint32() % 9)));
-
-async function oneMatmul(tally, [rows, inner, columns], options, limit) {
-  const { transposeA = false, transposeB = false, activation } = options;
-  const [a, b, out, bias, saved] = operands(
-    transposeA ? [inner, rows] : [rows, inner],
-    transposeB ? [columns, inner] : [inner, columns],
-    [rows, columns],
-    [columns],
-    [rows, columns],
-  );
-  const spans = { bias: bias.span, preActivation: saved.span, slopeAt: saved.span };
-  const chosen = Object.entries(spans).filter(([name]) => options[name]);
-  const shape = { rows, inner, columns };
-  fusedMatmul({
-    ...options,
-    ...Object.fromEntries(chosen),
-    ...shape,
-    a: a.span,
-    b: b.span,
-    out: out.span,
-  });
-  const [expected, before] = await reference(() => {
-    let result = tf.matMul(a.tensor, b.tensor, transposeA, transposeB);
-    if (options.bias) result = result.add(bias.tensor);
-    if (options.accumulate) result = result.add(out.tensor);
-    const activate = { gelu, relu: tf.relu }[activation] ?? tf.clone;
-    return [options.slopeAt ? tf.grad(activate)(saved.tensor, result) : activate(result), result];
-  });
-  const what = `${activeGpu()?.matmulFamily} ${rows}x${inner}x${columns} ${JSON.stringify(options)}`;
-  await out.check(tally, what, expected, limit);
-  if (options.preActivation) await saved.check(tally, `${what}, before`, before, limit);
-}
-
-export async function matmul(tally) {
-  const sizes = [
-    [1, 1, 1],
-    [67, 35, 69],
-    [68, 20, 132],
-    [5, 48, 8],
-    [132, 44, 136],
-  ];
-  const variants = [
-    { bias: true },
-    { bias: true, activation: 'gelu', preActivation: true },
-    { bias: true, activation: 'relu', accumulate: true },
-    { transposeA: true, accumulate: true },
-    { transposeB: true, activation: 'gelu', slopeAt: true },
-    { transposeB: true, activation: 'relu', slopeAt: true },
-  ];
-  const gpu = activeGpu();
-  const chosen = gpu?.matmulChoice;
-  for (const family of gpu ? familiesOn(gpu.device, 'rough') : [null]) {
-    if (family) gpu.matmulFamily = family;
-    const limit = family?.endsWith('f16') ? 4e-3 : 1e-4;
-    // The epilogue is shared, so the others need only try each way of reading their operands.
-    const own = [null, 'registers', 'workgroup'].includes(family) ? sizes : sizes.slice(2);
-    const tried = own === sizes ? variants : [variants[0], variants[3], variants[4]];
-    for (const size of own)
-      for (const options of tried) await oneMatmul(tally, size, options, limit);
-  }
-  if (gpu) return void (gpu.matmulChoice = chosen);
-  for (const tall of [false, true]) {
-    useTallTiles(tall);
-    // The last is past the wasm kernel's panels in every direction.
-    for (const size of [...sizes, [487, 515, 70]])
-      for (const options of variants) await oneMatmul(tally, size, options, 1e-4);
-  }
-}
 
 export async function columnSums(tally) {
   for (const shape of [
