@@ -65,6 +65,17 @@ export class App {
     await this.button('Start the project').click();
   }
 
+  /** The next project's model pauses between groups of rows, so that a test can act before it is through. */
+  async readSlowly() {
+    await this.page.context().route('**/model.safetensors', async (route) => {
+      await this.engineWorker().evaluate(() => {
+        const wait = setTimeout;
+        self.setTimeout = (work) => wait(work, 200);
+      });
+      await route.continue();
+    });
+  }
+
   async useWebgpu() {
     await this.page.getByLabel('Run on').selectOption('webgpu');
     await expect(this.engine).toContainText('Running on WebGPU');

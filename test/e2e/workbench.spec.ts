@@ -199,6 +199,18 @@ test('Model quotes audit rows, counts the file, accepts labels, and keeps the be
   await app.sees('You chose another');
 });
 
+test('a search by meaning says when it leaves out rows that are not read yet', async ({
+  app,
+  page,
+}) => {
+  await app.readSlowly();
+  await app.start(unlabelled(6000, 30));
+  await app.goTo('Data');
+  await page.getByLabel('Search', { exact: true }).fill('refund');
+  await app.button('Find by meaning').click();
+  await app.sees(/leaves out [\d,]+ rows that had not been read/);
+});
+
 test('several labels on a row are given, reviewed, scored and exported', async ({ app, page }) => {
   const rows = mixedTickets(240, 1).map((row, at) => ({
     ...row,
@@ -206,6 +218,7 @@ test('several labels on a row are given, reviewed, scored and exported', async (
   }));
   await app.choose('Open a file', csvFile('t.csv', rows));
   await page.getByLabel('Task').selectOption('several labels on a row');
+  await app.readSlowly();
   await app.button('Start the project').click();
   await app.text.waitFor();
   await page.keyboard.type('1232');
@@ -213,6 +226,7 @@ test('several labels on a row are given, reviewed, scored and exported', async (
   const [both, none] = [await app.answer('Enter'), await app.answer('Enter')];
   await app.goTo('Review');
   await app.button('Find wrong labels').click();
+  await app.sees(/of the 212\s+that are left/);
   const reviewed = [];
   while (!reviewed.includes(rows[0].text) && reviewed.length < 12)
     reviewed.push(await app.answer('k'));

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { plural } from '../../../data/table';
   import type { Filters } from '../../state/explorer.svelte';
   import type { Session } from '../../state/session.svelte';
   import TaskStatus from '../../widgets/TaskStatus.svelte';
@@ -7,6 +8,7 @@
   let { session }: { session: Session } = $props();
   const { project, explorer, pool } = $derived(session);
   const { filters, likeness } = $derived(explorer);
+  const unread = $derived(likeness?.cosines.filter(Number.isNaN).length ?? 0);
   const { words } = $derived(filters);
   /** It follows the words alone, so that another filter's change leaves what is being typed. */
   let typed = $derived(words);
@@ -84,6 +86,9 @@
       /> Flagged
     </label>
     {#if likeness}<span>Most like <bdi>{likeness.to}</bdi> first.</span>{/if}
+    {#if unread > 0}<span>
+        That leaves out {plural(unread, 'row')} that had not been read yet.
+      </span>{/if}
     {#if filters.lassoed}<span>Only those in the lasso.</span>{/if}
     {#if explorer.isFiltered}<button class="link" onclick={() => explorer.reset()}>
         Show all rows

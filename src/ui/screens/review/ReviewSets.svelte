@@ -15,6 +15,7 @@
   const { project, pool } = $derived(session);
   const { state: log, classMap } = $derived(project);
   const task = new Task();
+  const unread = $derived(project.record.rowCount - pool.embeddedRows);
   let doubts = $state.raw<(SetDoubt & { row: number })[]>();
   const waiting = $derived(
     doubts?.filter(({ row }) => log.labels[row] !== null && !hasVerdict(log, row)) ?? [],
@@ -60,10 +61,11 @@
   </p>
   {#if !task.running}
     <div>
-      <button class={{ primary: !doubts }} disabled={pool.embeddedRows === 0} onclick={find}>
+      <button class={{ primary: !doubts }} disabled={unread > 0} onclick={find}>
         {doubts ? 'Rank them again' : 'Find wrong labels'}
       </button>
     </div>
+    {#if unread > 0}<p class="quiet">The model has {plural(unread, 'row')} to read first.</p>{/if}
   {/if}
   <TaskStatus {task} kept="Your labels are safe." />
 </section>
